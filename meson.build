@@ -1,0 +1,37 @@
+project('labelprop', 'c',
+  version: '0.1.0',
+  license: 'GPL-3.0-or-later',
+  meson_version: '>=0.61',
+  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2'])
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE', '-DLP_VERSION="@0@"'.format(meson.project_version()),
+  '-fno-math-errno', '-fno-trapping-math', '-fsigned-char',
+  '-Wshadow', '-Wconversion', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wformat=2', '-Wvla',
+  '-Wno-missing-field-initializers',
+  language: 'c')
+
+libraries = [
+  dependency('openblas'), # Before GSL, whose own BLAS is ten times slower.
+  dependency('gsl'),
+  dependency('openmp'),
+  dependency('zlib'),
+  dependency('jansson'),
+  dependency('libpng'),
+  dependency('libjpeg'),
+  dependency('libzip'),
+  cc.find_library('csv', has_headers: 'csv.h'),
+  cc.find_library('m'),
+]
+includes = include_directories('include', 'src')
+
+subdir('src')
+
+program = executable('labelprop', program_sources,
+  dependencies: [internal, program_libraries],
+  install: true)
+
+if get_option('tests')
+  subdir('tests')
+endif

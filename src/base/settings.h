@@ -1,0 +1,30 @@
+/* Options by name. A table of settings describes the fields of one struct; parsing, range checks
+ * and help text all read it. */
+#pragma once
+
+#include "base/choices.h"
+
+typedef enum lp_setting_type {
+    LP_SETTING_FLAG,   /* bool */
+    LP_SETTING_TEXT,   /* const char *, one of `choices` if there are any */
+    LP_SETTING_COUNT,  /* size_t, from `low` to `high` */
+    LP_SETTING_NUMBER, /* double, from `low` to `high` */
+    LP_SETTING_SHAPE   /* lp_shape, written HxW or HxWxC */
+} lp_setting_type;
+
+/* A table ends with a setting that has no name. */
+typedef struct lp_setting {
+    const char *name;
+    const char *value; /* What help calls the value. */
+    const char *help;
+    lp_setting_type type;
+    size_t offset;
+    double low, high;
+    const lp_choices *choices;
+} lp_setting;
+
+/* Sets the field of `target`. Text is pointed at, not copied; a flag ignores it. */
+lp_status lp_setting_parse(lp_context *ctx, const lp_setting *setting, const char *text,
+                           void *target);
+/* Checks that every field of `target` that the table describes has a value it allows. */
+lp_status lp_settings_check(lp_context *ctx, const lp_setting *settings, const void *target);

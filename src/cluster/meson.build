@@ -1,0 +1,6 @@
+sources += files(
+  'assignment.c',
+  'kmeans.c',
+  'lloyd.c',
+  'plusplus.c',
+)

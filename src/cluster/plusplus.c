@@ -1,0 +1,136 @@
+/* Greedy k-means++ (Arthur and Vassilvitskii, 2007): for each further centre, draw a few rows in
+ * proportion to their squared distance from the centres so far, and keep the one that helps most.
+ */
+#include "cluster/kmeans.h"
+
+#include "kernels/rows.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { CHUNK = 512, MOST_TRIALS = 32 };
+
+typedef struct seeding {
+    const lp_kernels *kernels;
+    const lp_matrix *x;
+    size_t chunks;
+    int32_t *chosen;
+    size_t count;
+
+    float *closest;     /* Each row's squared distance to its nearest chosen row... */
+    int32_t *owner;     /* ...which is this one of them. */
+    double *chunk_sums; /* Of `closest`. */
+
+    int32_t trials[MOST_TRIALS];
+    size_t trial_count;
+    float *gaps;        /* Squared, from each chosen row to each trial. */
+    float *would_be;    /* What `closest` would be with each trial: a line a trial. */
+    double *trial_sums; /* And `chunk_sums`. */
+} seeding;
+
+static double sum(const double *values, size_t count) {
+    double total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += values[i];
+    return total;
+}
+
+/* The first row at which the running sum of `closest` reaches `goal`. */
+static int32_t row_reaching(const seeding *s, double goal) {
+    size_t chunk = 0;
+    for (; chunk + 1 < s->chunks && goal > s->chunk_sums[chunk]; chunk++)
+        goal -= s->chunk_sums[chunk];
+    size_t row = chunk * CHUNK;
+    for (; row + 1 < s->x->rows && goal > s->closest[row]; row++)
+        goal -= s->closest[row];
+    return (int32_t)row;
+}
+
+static void try_chunk(const seeding *s, size_t chunk) {
+    const size_t rows = s->x->rows, end = lp_min(rows, (chunk + 1) * CHUNK);
+    double sums[MOST_TRIALS] = {0};
+    for (size_t row = chunk * CHUNK; row < end; row++) {
+        const float closest = s->closest[row];
+        const float *gaps = s->gaps + (size_t)s->owner[row] * s->trial_count;
+        int32_t near[MOST_TRIALS];
+        float squared[MOST_TRIALS];
+        size_t count = 0;
+        /* A trial at least twice as far from the row's centre as the row is cannot be nearer. */
+        for (size_t t = 0; t < s->trial_count; t++) {
+            near[count] = s->trials[t];
+            count += gaps[t] < 4 * closest;
+        }
+        if (count)
+            lp_row_distances(s->kernels, s->x, row, near, count, squared);
+        for (size_t t = 0, next = 0; t < s->trial_count; t++) {
+            const float distance = gaps[t] < 4 * closest ? squared[next++] : closest;
+            const float least = distance < closest ? distance : closest;
+            s->would_be[t * rows + row] = least;
+            sums[t] += least;
+        }
+    }
+    for (size_t t = 0; t < s->trial_count; t++)
+        s->trial_sums[t * s->chunks + chunk] = sums[t];
+}
+
+static void choose_best_trial(const lp_context *ctx, seeding *s) {
+    for (size_t i = 0; i < s->count; i++)
+        lp_row_distances(s->kernels, s->x, (size_t)s->chosen[i], s->trials, s->trial_count,
+                         s->gaps + i * s->trial_count);
+#pragma omp parallel for num_threads(ctx->threads) schedule(guided) if (s->chunks > 1)
+    for (size_t chunk = 0; chunk < s->chunks; chunk++)
+        try_chunk(s, chunk);
+
+    size_t best = 0;
+    for (size_t t = 1; t < s->trial_count; t++)
+        if (sum(s->trial_sums + t * s->chunks, s->chunks) <
+            sum(s->trial_sums + best * s->chunks, s->chunks))
+            best = t;
+    const float *closest = s->would_be + best * s->x->rows;
+    const int32_t newest = (int32_t)s->count;
+    for (size_t row = 0; row < s->x->rows; row++)
+        s->owner[row] = closest[row] < s->closest[row] ? newest : s->owner[row];
+    memcpy(s->closest, closest, s->x->rows * sizeof *closest);
+    memcpy(s->chunk_sums, s->trial_sums + best * s->chunks, s->chunks * sizeof *s->chunk_sums);
+    s->chosen[s->count++] = s->trials[best];
+}
+
+lp_status lp_plusplus(lp_context *ctx, const lp_matrix *x, lp_random *random, int32_t *rows,
+                      size_t given, size_t wanted, size_t *count) {
+    *count = given;
+    if (given == wanted)
+        return LP_OK;
+    const size_t trials = 2 + (size_t)log((double)wanted);
+    seeding s = {.kernels = lp_kernels_pick(),
+                 .x = x,
+                 .chunks = lp_ceil_div(x->rows, CHUNK),
+                 .chosen = rows,
+                 .trial_count = 1};
+    LP_SCRATCH(scratch);
+    LP_NEW(ctx, &scratch, s.closest, x->rows);
+    LP_NEW(ctx, &scratch, s.owner, x->rows);
+    LP_NEW(ctx, &scratch, s.chunk_sums, s.chunks);
+    LP_NEW_GRID(ctx, &scratch, s.gaps, wanted, trials);
+    LP_NEW_GRID(ctx, &scratch, s.would_be, trials, x->rows);
+    LP_NEW_GRID(ctx, &scratch, s.trial_sums, trials, s.chunks);
+    for (size_t row = 0; row < x->rows; row++)
+        s.closest[row] = INFINITY;
+
+    do {
+        s.trials[0] = given ? rows[s.count] : (int32_t)lp_random_below(random, x->rows);
+        choose_best_trial(ctx, &s);
+    } while (s.count < given);
+
+    s.trial_count = trials;
+    while (s.count < wanted) {
+        const double potential = sum(s.chunk_sums, s.chunks);
+        if (potential == 0)
+            break;
+        LP_TRY(lp_progress(ctx, "seeding", (double)s.count / (double)wanted));
+        for (size_t t = 0; t < trials; t++)
+            s.trials[t] = row_reaching(&s, lp_random_unit(random) * potential);
+        choose_best_trial(ctx, &s);
+    }
+    *count = s.count;
+    return LP_OK;
+}

@@ -1,0 +1,73 @@
+#include "data/answers.h"
+
+lp_status lp_answers_new(lp_context *ctx, lp_answers **answers) {
+    LP_NEW_OBJECT(ctx, *answers);
+    return LP_OK;
+}
+
+void lp_answers_free(lp_answers *answers) {
+    if (answers)
+        lp_arena_clear(&answers->arena);
+}
+
+static lp_status keep_label(lp_context *ctx, lp_answers *answers, const char **label) {
+    if (lp_label_is_blank(*label)) {
+        *label = NULL;
+        return LP_OK;
+    }
+    LP_TRY(lp_texts_add(ctx, &answers->arena, &answers->labels, *label));
+    *label = answers->labels.at[answers->labels.count - 1];
+    return LP_OK;
+}
+
+lp_status lp_answers_add(lp_context *ctx, lp_answers *answers, lp_question question) {
+    LP_TRY(keep_label(ctx, answers, &question.label));
+    LP_TRY(lp_buffer_append(ctx, &answers->arena, &answers->list, &question, sizeof question));
+    answers->at = answers->list.data;
+    answers->count++;
+    return LP_OK;
+}
+
+lp_status lp_answers_fill(lp_context *ctx, lp_answers *answers, size_t index, const char *label) {
+    LP_TRY(keep_label(ctx, answers, &label));
+    answers->at[index].label = label;
+    return LP_OK;
+}
+
+lp_status lp_answers_set(lp_context *ctx, lp_answers *answers, size_t row, const char *label) {
+    bool asked = false;
+    for (size_t i = 0; i < answers->count; i++)
+        if (answers->at[i].row == row) {
+            LP_TRY(lp_answers_fill(ctx, answers, i, label));
+            asked = true;
+        }
+    return asked ? LP_OK : lp_answers_add(ctx, answers, (lp_question){.row = row, .label = label});
+}
+
+lp_status lp_answers_check(lp_context *ctx, const lp_answers *answers, const lp_data *data) {
+    for (size_t i = 0; i < answers->count; i++)
+        if (answers->at[i].row >= data->values.rows)
+            return LP_FAIL(ctx, LP_BAD_INPUT, "an answer is for row %zu, but %s has rows 0 to %zu",
+                           answers->at[i].row, data->source, data->values.rows - 1);
+    return LP_OK;
+}
+
+lp_status lp_answers_from_labels(lp_context *ctx, const lp_data *data, lp_answers *answers) {
+    for (size_t row = 0; row < data->values.rows; row++)
+        if (lp_data_label(data, row))
+            LP_TRY(lp_answers_add(ctx, answers,
+                                  (lp_question){.row = row, .label = lp_data_label(data, row)}));
+    return LP_OK;
+}
+
+size_t lp_answers_count(const lp_answers *answers) {
+    return answers->count;
+}
+
+size_t lp_answers_row(const lp_answers *answers, size_t index) {
+    return answers->at[index].row;
+}
+
+const char *lp_answers_label(const lp_answers *answers, size_t index) {
+    return answers->at[index].label;
+}

@@ -1,0 +1,44 @@
+/* The questions of a labelling job and their answers. answers_file.c has the file format. */
+#pragma once
+
+#include "data/data.h"
+
+typedef enum lp_purpose {
+    LP_TRAIN,
+    LP_AUDIT /* A uniformly random row: it estimates the accuracy, and never trains. */
+} lp_purpose;
+
+typedef struct lp_question {
+    size_t row;
+    const char *label; /* As it was typed; NULL while the question is open. */
+    lp_purpose purpose;
+    const char *const *extras; /* NULL, or a cell for each of the user's own columns. */
+} lp_question;
+
+/* A row may come twice, as it does in the tutorial, but not with two different labels. */
+struct lp_answers {
+    lp_arena arena;
+    lp_question *at;
+    size_t count;
+    lp_buffer list; /* Behind `at`. */
+    lp_texts labels;
+    lp_texts extra_columns;
+};
+
+LP_DEFINE_RELEASE(lp_answers)
+
+/* Appends a question with a copy of its label, without looking whether the row is there. */
+lp_status lp_answers_add(lp_context *ctx, lp_answers *answers, lp_question question);
+/* Answers or reopens the question at `index`. */
+lp_status lp_answers_fill(lp_context *ctx, lp_answers *answers, size_t index, const char *label);
+/* Fails if a question is about a row that the data does not have. */
+lp_status lp_answers_check(lp_context *ctx, const lp_answers *answers, const lp_data *data);
+/* Every labelled row of the data, as an answer. */
+lp_status lp_answers_from_labels(lp_context *ctx, const lp_data *data, lp_answers *answers);
+
+static inline bool lp_question_trains(const lp_question *question) {
+    return question->label && question->purpose == LP_TRAIN;
+}
+
+/* The answers file's content, for a caller that commits it together with other files. */
+void lp_answers_print(FILE *stream, const lp_data *data, const lp_answers *answers);

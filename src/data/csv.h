@@ -1,0 +1,26 @@
+/* Records in and out of CSV text, through libcsv. */
+#pragma once
+
+#include "data/input.h"
+
+#include <stdio.h>
+
+typedef struct lp_record {
+    const char *const *cells;
+    size_t count;
+    size_t line; /* Where it starts, from 1. */
+} lp_record;
+
+/* A failure's message is prefixed with the file's name and the line. */
+typedef lp_status lp_record_visitor(lp_context *ctx, void *user, const lp_record *record);
+
+/* Visits each record that is not blank. Commas, semicolons or tabs may separate the cells. */
+lp_status lp_csv_read(lp_context *ctx, lp_input *input, lp_record_visitor *visit, void *user);
+
+/* Whether a header's cell is `name`, in any letter case. */
+bool lp_csv_is_named(const char *cell, const char *name);
+
+/* Writes one cell so that a spreadsheet shows it as text and never runs it as a formula. */
+void lp_csv_write(FILE *stream, const char *text);
+/* The text that lp_csv_write was given. */
+const char *lp_csv_unguard(const char *cell);

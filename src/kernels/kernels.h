@@ -1,0 +1,55 @@
+/* The inner loops, built once per instruction set and picked at run time. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Where a length must be padded, it is to a multiple of the widest vector. */
+enum { LP_PAD = 16 };
+
+/* The operands of a matrix product with `rows` x `columns` results and `depth` terms in each. */
+typedef struct lp_product {
+    size_t rows, columns, depth;
+    const float *a, *b;
+    float *c;
+    size_t a_stride, b_stride, c_stride;
+    bool accumulate;
+} lp_product;
+
+typedef struct lp_kernels {
+    const char *name;
+
+    /* c = a b, or c += a b. `columns` is padded. */
+    void (*multiply)(const lp_product *product);
+    /* c = a b^T, which wastes no lanes on few rows. `columns` and `depth` are padded. */
+    void (*dots)(const lp_product *product);
+
+    /* Squared distances from `x` to the rows `index` of a matrix, summed from differences. */
+    void (*distances)(const float *x, const float *matrix, size_t columns, const int32_t *index,
+                      size_t count, float *squared);
+    /* The same in integers, for up to 2^18 columns. */
+    void (*byte_distances)(const uint8_t *x, const uint8_t *matrix, size_t columns,
+                           const int32_t *index, size_t count, float *squared);
+
+    /* out = values - centre, where `centre` may be NULL. */
+    void (*subtract)(const float *values, const float *centre, size_t count, float *out);
+    void (*subtract_bytes)(const uint8_t *values, const float *centre, size_t count, float *out);
+    /* sums += factor values. */
+    void (*add_scaled)(const float *values, size_t count, double factor, double *sums);
+    /* sums += values, and squares += values^2. */
+    void (*add_powers)(const float *values, size_t count, double *sums, double *squares);
+
+    /* The rest take a padded `count`. */
+    float (*least)(const float *values, size_t count);
+    /* Lists the positions whose value is at most `limit`, ascending, and returns their number. */
+    size_t (*at_most)(const float *values, size_t count, float limit, int32_t *found);
+    /* In place, for values of at most 0; anything below -60 counts as -60. */
+    void (*exponentiate)(float *values, size_t count);
+} lp_kernels;
+
+/* The sets that this processor can run, from plain C at level 0 upwards; NULL past the last. */
+const lp_kernels *lp_kernels_at(size_t level);
+
+/* The best set, or the one that LABELPROP_KERNELS names if that is lower. Keep it out of loops. */
+const lp_kernels *lp_kernels_pick(void);

@@ -1,0 +1,36 @@
+/* Any processor: no intrinsics, and vectors that the compiler maps to what there is. */
+#define LANES 4
+#include "kernels/vector.h"
+
+INLINE vector lesser(vector a, vector b) {
+    const int_vector first = a < b;
+    return (vector)((first & (int_vector)a) | (~first & (int_vector)b));
+}
+
+INLINE unsigned lanes_at_most(vector a, vector b) {
+    const int_vector bits = (a <= b) & (int_vector){1, 2, 4, 8};
+    return (unsigned)(bits[0] | bits[1] | bits[2] | bits[3]);
+}
+
+INLINE vector widen(const uint8_t *bytes) {
+    return __builtin_convertvector(((int_vector){bytes[0], bytes[1], bytes[2], bytes[3]}), vector);
+}
+
+INLINE int64_t byte_distance(const uint8_t *a, const uint8_t *b, size_t count) {
+    enum { SPAN = 1 << 15 }; /* Columns whose squares fit 31 bits. */
+    int64_t total = 0;
+    for (size_t first = 0; first < count; first += SPAN) {
+        const size_t end = count - first < SPAN ? count : first + SPAN;
+        int32_t sum = 0;
+        for (size_t k = first; k < end; k++) {
+            const int16_t gap = (int16_t)(a[k] - b[k]);
+            sum += gap * gap;
+        }
+        total += sum;
+    }
+    return total;
+}
+
+#include "kernels/shared.h"
+
+const lp_kernels lp_kernels_plain = KERNELS("plain");

@@ -1,0 +1,30 @@
+# Each layer adds to these lists.
+sources = []
+program_sources = []
+program_libraries = []
+
+# Compiles a file in as a string.
+embed = generator(find_program('base/embed.py'),
+  output: '@PLAINNAME@.c',
+  arguments: ['@INPUT@', '@OUTPUT@'])
+
+# A layer uses only those before it.
+foreach layer : ['base', 'kernels', 'data', 'neighbours', 'cluster', 'features', 'propagate',
+                 'classify', 'metrics', 'pipeline', 'report', 'web', 'cli']
+  subdir(layer)
+endforeach
+
+# The program and the tests reach every layer; the shared library exports only the public header.
+layers = static_library('layers', sources,
+  include_directories: includes,
+  dependencies: libraries,
+  link_whole: kernel_sets,
+  gnu_symbol_visibility: 'hidden')
+internal = declare_dependency(link_with: layers, include_directories: includes, dependencies: libraries)
+
+library = shared_library('labelprop',
+  link_whole: layers,
+  dependencies: libraries,
+  version: meson.project_version(),
+  install: true)
+install_headers('../include/labelprop/labelprop.h', subdir: 'labelprop')
