@@ -8,7 +8,7 @@ cc = meson.get_compiler('c')
 add_project_arguments(
   '-D_GNU_SOURCE', '-DLP_VERSION="@0@"'.format(meson.project_version()),
   '-fno-math-errno', '-fno-trapping-math', '-fsigned-char',
-  '-Wshadow', '-Wconversion', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wformat=2', '-Wvla',
+  '-Wshadow', '-Wconversion', '-Wstrict-prototypes', '-Wformat=2', '-Wvla',
   '-Wno-missing-field-initializers',
   language: 'c')
 

@@ -85,6 +85,7 @@ void lp_data_free(lp_data *data);
 /* ---- Options ---- */
 
 typedef struct lp_options {
+    const char *recipe; /* The one that lp_options_recipe last set; only a name for reports. */
     const char *features, *select, *propagate, *classifier; /* One method for each stage. */
     size_t budget;                                          /* Questions that one selection asks. */
     double percentile; /* Share of the propagated labels that train, from 0 to 100. */

@@ -12,13 +12,19 @@ typedef struct lp_choice {
 typedef struct lp_choices {
     const char *kind; /* What a row is, for messages. */
     const void *rows;
-    size_t count, row_size;
+    size_t count;
+    size_t row_size; /* 0 if `rows` holds pointers to the rows. */
 } lp_choices;
 
 #define LP_CHOICES(kind, rows)                                                                     \
     { kind, rows, LP_COUNT(rows), sizeof *(rows) }
+/* For a table whose rows are defined in the files of their methods. */
+#define LP_CHOICE_POINTERS(kind, rows)                                                             \
+    { kind, rows, LP_COUNT(rows), 0 }
 
 static inline const lp_choice *lp_choice_at(const lp_choices *choices, size_t index) {
+    if (!choices->row_size)
+        return ((const lp_choice *const *)choices->rows)[index];
     return (const lp_choice *)((const char *)choices->rows + index * choices->row_size);
 }
 

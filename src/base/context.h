@@ -6,6 +6,11 @@
 #define LP_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 #define LP_COUNT(array) (sizeof(array) / sizeof *(array))
 
+/* Marks parameters that a function takes only to fit a table. */
+#define LP_UNUSED(...) lp_ignore(0, __VA_ARGS__)
+static inline void lp_ignore(__attribute__((unused)) int first, ...) {
+}
+
 /* Returns from the calling function if `call` fails. */
 #define LP_TRY(call)                                                                               \
     do {                                                                                           \

@@ -56,6 +56,14 @@ static inline lp_rows lp_rows_slice(const lp_rows *rows, size_t first, size_t co
                        : (lp_rows){lp_matrix_slice(&rows->matrix, first, count), NULL, count};
 }
 
+/* The position of the largest value, or of the first of several. */
+static inline size_t lp_largest(const float *values, size_t count) {
+    size_t best = 0;
+    for (size_t i = 1; i < count; i++)
+        best = values[i] > values[best] ? i : best;
+    return best;
+}
+
 lp_status lp_matrix_new(lp_context *ctx, lp_arena *arena, lp_type type, size_t rows, size_t columns,
                         lp_matrix *matrix);
 /* A matrix of the same type that holds just these rows. */

@@ -42,8 +42,6 @@ lp_status lp_setting_parse(lp_context *ctx, const lp_setting *setting, const cha
     case LP_SETTING_TEXT:
         if (setting->choices && !lp_choose(ctx, setting->choices, text))
             return LP_BAD_OPTION;
-        if (!*text)
-            return LP_FAIL(ctx, LP_BAD_OPTION, "--%s needs a value", setting->name);
         *(const char **)field = text;
         break;
     case LP_SETTING_SHAPE:

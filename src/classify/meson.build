@@ -1,0 +1,9 @@
+sources += files(
+  'classify.c',
+  'lbfgs.c',
+  'linear.c',
+  'logistic.c',
+  'loss.c',
+  'newton.c',
+  'whitening.c',
+)

@@ -56,7 +56,7 @@ static bool size_matches(size_t size, size_t wanted) {
     return wanted == LP_ANY ? size > 0 : size == wanted;
 }
 
-static lp_status damaged(lp_context *ctx, const char *name) {
+lp_status lp_store_damaged(lp_context *ctx, const char *name) {
     return LP_FAIL(ctx, LP_BAD_INPUT, "the model is damaged: '%s' is missing or malformed", name);
 }
 
@@ -65,7 +65,7 @@ lp_status lp_store_get(lp_context *ctx, const lp_store *store, const char *name,
     const lp_matrix *found = lp_store_find(store, name);
     if (!found || found->type != type || !size_matches(found->rows, rows) ||
         !size_matches(found->columns, columns))
-        return damaged(ctx, name);
+        return lp_store_damaged(ctx, name);
     *matrix = *found;
     return LP_OK;
 }
@@ -78,15 +78,21 @@ lp_status lp_store_get_floats(lp_context *ctx, const lp_store *store, const char
     return LP_OK;
 }
 
-lp_status lp_store_get_texts(lp_context *ctx, lp_arena *arena, const lp_store *store,
-                             const char *name, lp_texts *texts) {
+lp_status lp_store_get_text(lp_context *ctx, const lp_store *store, const char *name,
+                            const char **text) {
     lp_matrix bytes;
     LP_TRY(lp_store_get(ctx, store, name, LP_BYTE, 1, LP_ANY, &bytes));
-    const char *first = bytes.values, *end = first + bytes.columns;
-    if (end[-1])
-        return damaged(ctx, name);
+    *text = bytes.values;
+    return (*text)[bytes.columns - 1] ? lp_store_damaged(ctx, name) : LP_OK;
+}
+
+lp_status lp_store_get_texts(lp_context *ctx, lp_arena *arena, const lp_store *store,
+                             const char *name, lp_texts *texts) {
+    const char *text;
+    LP_TRY(lp_store_get_text(ctx, store, name, &text));
     *texts = (lp_texts){0};
-    for (const char *text = first; text < end; text += strlen(text) + 1)
+    for (const char *end = text + lp_store_find(store, name)->columns; text < end;
+         text += strlen(text) + 1)
         LP_TRY(lp_texts_add(ctx, arena, texts, text));
     return LP_OK;
 }

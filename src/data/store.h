@@ -41,8 +41,12 @@ lp_status lp_store_get(lp_context *ctx, const lp_store *store, const char *name,
                        size_t rows, size_t columns, lp_matrix *matrix);
 lp_status lp_store_get_floats(lp_context *ctx, const lp_store *store, const char *name,
                               size_t count, const float **values);
+lp_status lp_store_get_text(lp_context *ctx, const lp_store *store, const char *name,
+                            const char **text);
 lp_status lp_store_get_texts(lp_context *ctx, lp_arena *arena, const lp_store *store,
                              const char *name, lp_texts *texts);
+/* Fails, for an array whose content makes no sense. */
+lp_status lp_store_damaged(lp_context *ctx, const char *name);
 
 void lp_store_write(FILE *stream, const lp_store *store);
 lp_status lp_store_read(lp_context *ctx, const char *path, lp_store *store);

@@ -1,0 +1,5 @@
+sources += files(
+  'distances.c',
+  'features.c',
+  'raw.c',
+)

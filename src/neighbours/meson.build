@@ -1,3 +1,4 @@
 sources += files(
   'distance.c',
+  'nearest.c',
 )

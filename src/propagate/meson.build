@@ -1,0 +1,4 @@
+sources += files(
+  'cluster.c',
+  'propagate.c',
+)

@@ -1,0 +1,7 @@
+sources += files(
+  'json.c',
+  'labels.c',
+  'picture.c',
+  'result.c',
+  'sheet.c',
+)

@@ -1,0 +1,36 @@
+/* Classifiers. A method keeps what it learned in a store, from which it can predict. */
+#pragma once
+
+#include "base/choices.h"
+#include "data/store.h"
+
+typedef struct lp_training {
+    lp_rows rows;
+    const int32_t *classes; /* One for each of `rows`, in their order. */
+    size_t class_count;     /* At least 2. */
+    float scale;            /* The method behaves as if the features were multiplied by this. */
+} lp_training;
+
+typedef struct lp_classifier {
+    lp_choice choice;
+    lp_status (*train)(lp_context *ctx, const lp_training *training, lp_store *store);
+    /* Fills `probabilities`, which has a line for each row and a column for each class. The store
+     * may come from a file, so its sizes are checked. */
+    lp_status (*predict)(lp_context *ctx, const lp_store *store, const lp_matrix *x,
+                         lp_matrix *probabilities);
+} lp_classifier;
+
+extern const lp_choices lp_classifiers;
+extern const lp_classifier lp_classifier_logistic, lp_classifier_ovr, lp_classifier_newton;
+
+lp_status lp_classifier_train(lp_context *ctx, const char *name, const lp_training *training,
+                              lp_store *store);
+/* By the method that was trained into the store. The first of equally likely classes wins. */
+lp_status lp_classifier_predict(lp_context *ctx, const lp_store *store, const lp_matrix *x,
+                                size_t class_count, lp_prediction prediction);
+
+/* The part of a prediction's arrays from row `first` on. */
+static inline lp_prediction lp_prediction_from(lp_prediction all, size_t first, size_t classes) {
+    return (lp_prediction){all.classes + first, all.confidence + first,
+                           all.probabilities ? all.probabilities + first * classes : NULL};
+}

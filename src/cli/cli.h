@@ -1,0 +1,96 @@
+/* What the commands share. A command is a file that defines a cli_command, and a row in
+ * commands.c; parsing and help read its tables of settings. */
+#pragma once
+
+#include "base/settings.h"
+#include "data/answers.h"
+#include "report/json.h"
+
+enum { CLI_MOST_TABLES = 6 };
+
+typedef struct cli cli;
+
+typedef struct cli_command {
+    lp_choice choice;
+    const char *operands; /* As help shows them. */
+    size_t least, most;   /* Operands. */
+    lp_status (*run)(cli *app);
+    const lp_setting *tables[CLI_MOST_TABLES]; /* Besides the common one; NULL after the last. */
+} cli_command;
+
+extern const lp_choices cli_commands;
+
+typedef struct cli_common {
+    size_t seed, threads;
+    bool quiet, json, help;
+} cli_common;
+
+extern const lp_setting cli_common_settings[];
+
+/* An option as it was typed. */
+typedef struct cli_given {
+    const lp_setting *setting;
+    const char *text;
+} cli_given;
+
+struct cli {
+    lp_context ctx;
+    lp_arena arena;
+    const cli_command *command;
+    char **argv; /* All of it, NULL after the last. */
+    const char **operands;
+    size_t operand_count;
+    cli_given *given; /* A setting comes once, with the last text that it was given. */
+    size_t given_count;
+    cli_common common;
+    double started, last_drawn;
+    bool bar_shown;
+};
+
+/* ---- arguments.c ---- */
+
+/* Splits the command's arguments into operands and options, and applies the common ones. */
+lp_status cli_parse(cli *app, int argc);
+/* The text of an option, or NULL if it was not given. */
+const char *cli_text(const cli *app, const char *name);
+/* Sets the fields of `target` whose settings in `table` were given. */
+lp_status cli_apply(cli *app, const lp_setting *table, void *target);
+/* The same for options that may be comma lists: the size of their cross product, and one of it. */
+lp_status cli_count_variants(cli *app, const lp_setting *table, size_t *count);
+lp_status cli_apply_variant(cli *app, const lp_setting *table, size_t variant, void *target);
+
+/* ---- help.c ---- */
+
+void cli_print_overview(FILE *stream);
+void cli_print_help(const cli_command *command);
+
+/* ---- terminal.c ---- */
+
+/* Sends the context's notes and progress to standard error. */
+void cli_attach_terminal(cli *app);
+/* Clears the progress bar, before anything else is printed. */
+void cli_clear_bar(cli *app);
+/* A line of the result's table, unless JSON was asked for. */
+void cli_row(cli *app, const char *title, const char *format, ...) LP_PRINTF(3);
+/* The result's JSON, if that was asked for. */
+lp_status cli_json(cli *app, const json_t *result);
+
+/* ---- inputs.c ---- */
+
+extern const lp_setting cli_data_settings[]; /* Describes lp_read_options. */
+
+/* Reads the DATA at this operand, or the built-in digits if there are fewer operands. */
+lp_status cli_read_data(cli *app, size_t operand, lp_data **data);
+
+/* ---- job.c ---- */
+
+extern const lp_setting cli_answers_settings[], cli_out_settings[]; /* Read with cli_text. */
+
+/* The recipe's options, overridden by those that were given. */
+lp_status cli_options(cli *app, lp_options *options);
+lp_status cli_options_variant(cli *app, size_t variant, lp_options *options);
+/* The path of --answers; a usage error if there is none. */
+lp_status cli_answers_path(cli *app, const char **path);
+/* Writes the answers file, and beside it a contact sheet of its open questions. */
+lp_status cli_write_questions(cli *app, const char *path, const lp_data *data,
+                              const lp_answers *answers);

@@ -1,0 +1,89 @@
+#include "cli/cli.h"
+
+#include "pipeline/options.h"
+#include "report/labels.h"
+#include "report/result.h"
+
+static void print_accuracy(cli *app, const char *title, lp_tally tally) {
+    if (tally.count)
+        cli_row(app, title, "%.2f%% (%zu of %zu)", 100 * lp_tally_accuracy(tally), tally.right,
+                tally.count);
+}
+
+static void print_table(cli *app, const lp_run *run) {
+    static const char *const answerers[] = {[LP_FROM_PERSON] = "from the answers file",
+                                            [LP_FROM_SOME_LABELS] = "the labelled rows",
+                                            [LP_SIMULATED] = "simulated from the data's labels"};
+    const size_t trained = run->sources[LP_ANSWER] + run->sources[LP_PROPAGATED];
+    cli_row(app, "Rows", "%zu", run->data->values.rows);
+    cli_row(app, "Answers", "%zu in %zu classes, %s", run->sources[LP_ANSWER],
+            run->fit->classes.names.count, answerers[run->answerer]);
+    if (run->trained.count)
+        cli_row(app, "Labels propagated", "%zu with the answers; %zu are right (%.2f%%)", trained,
+                run->trained.right, 100 * lp_tally_accuracy(run->trained));
+    else
+        cli_row(app, "Labels propagated", "%zu with the answers", trained);
+    if (run->sources[LP_UNREACHED])
+        cli_row(app, "Unreached rows", "%zu", run->sources[LP_UNREACHED]);
+    print_accuracy(app, "Pool accuracy", run->pool);
+    print_accuracy(app, "Test accuracy", run->test);
+    const lp_interval interval = lp_tally_interval(run->audit);
+    if (run->audit.count)
+        cli_row(app, "Audited accuracy", "%.1f%% (%zu of %zu); 95%% interval %.1f%% to %.1f%%",
+                100 * lp_tally_accuracy(run->audit), run->audit.right, run->audit.count,
+                100 * interval.low, 100 * interval.high);
+    cli_row(app, "Seconds", "%.2f", lp_clock() - app->started);
+}
+
+static lp_status write_out(cli *app, const char *folder, const lp_run *run, const json_t *result) {
+    lp_context *ctx = &app->ctx;
+    const lp_fit *fit = run->fit;
+    LP_OUTPUTS(outputs);
+    FILE *stream;
+    LP_TRY(lp_outputs_open_in(ctx, &outputs, folder, "model.lp", &stream));
+    lp_store_write(stream, &fit->model->store);
+    LP_TRY(lp_outputs_open_in(ctx, &outputs, folder, "labels.csv", &stream));
+    lp_labels_print(stream, run->data, fit->model, fit->result, fit->sources);
+    LP_TRY(lp_outputs_open_in(ctx, &outputs, folder, "result.json", &stream));
+    LP_TRY(lp_json_print(ctx, stream, result));
+    LP_TRY(lp_outputs_spare(ctx, &outputs, cli_text(app, "answers")));
+    return lp_data_commit(ctx, run->data, &outputs);
+}
+
+static lp_status run_job(cli *app) {
+    lp_context *ctx = &app->ctx;
+    const char *answers_path = cli_text(app, "answers"), *out = cli_text(app, "out");
+    lp_options options;
+    LP_TRY(cli_options(app, &options));
+    LP_AUTO(lp_data_release) lp_data *data = NULL;
+    LP_TRY(cli_read_data(app, 0, &data));
+    LP_AUTO(lp_answers_release) lp_answers *answers = NULL;
+    LP_TRY(answers_path ? lp_answers_read(ctx, answers_path, data, &answers)
+                        : lp_run_check_labels(ctx, data));
+    const double read_seconds = lp_clock() - app->started;
+    LP_AUTO(lp_prepared_release) lp_prepared *prepared = NULL;
+    LP_TRY(lp_prepare(ctx, data, &options, &prepared));
+    LP_RUN(run);
+    LP_TRY(lp_run_once(ctx, prepared, &options, answers, &run));
+
+    json_auto_t *result = lp_run_json(&run, ctx->seed);
+    lp_json_set(&result, "seconds",
+                json_pack("{s:f, s:f, s:f, s:f, s:f, s:f, s:f}", "read", read_seconds, "features",
+                          prepared->feature_seconds, "select", run.select_seconds, "propagate",
+                          run.fit->propagate_seconds, "train", run.fit->train_seconds, "score",
+                          run.score_seconds, "total", lp_clock() - app->started));
+    if (out)
+        LP_TRY(write_out(app, out, &run, result));
+    print_table(app, &run);
+    if (out)
+        cli_row(app, "Written to", "%s", out);
+    return cli_json(app, result);
+}
+
+const cli_command cli_run = {
+    {"run", "propagate the answers, train a classifier, and score it"},
+    "[DATA]",
+    0,
+    1,
+    run_job,
+    {cli_answers_settings, cli_out_settings, lp_option_settings, cli_data_settings}};

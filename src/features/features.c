@@ -1,0 +1,103 @@
+#include "features/features.h"
+
+#include "base/random.h"
+
+#include <math.h>
+#include <string.h>
+
+static const lp_feature_method *const methods[] = {&lp_features_raw, &lp_features_distances};
+
+const lp_choices lp_feature_methods = LP_CHOICE_POINTERS("features", methods);
+
+enum { COLUMNS, HEIGHT, WIDTH, CHANNELS, SIZES };
+
+lp_status lp_features_learn(lp_context *ctx, const lp_data *pool, const lp_options *options,
+                            lp_store *store) {
+    const lp_feature_method *method;
+    LP_CHOOSE(ctx, &lp_feature_methods, options->features, method);
+    const size_t columns = pool->values.columns;
+    int32_t sizes[SIZES] = {(int32_t)columns, (int32_t)pool->shape.height,
+                            (int32_t)pool->shape.width, (int32_t)pool->shape.channels};
+    LP_TRY(lp_store_put_texts(ctx, store, "features", &method->choice.name, 1));
+    LP_TRY(lp_store_put(ctx, store, "input", &(lp_matrix){LP_INT, 1, SIZES, sizes}));
+    if (pool->origin)
+        LP_TRY(
+            lp_store_put(ctx, store, "origin", &(lp_matrix){LP_DOUBLE, 1, columns, pool->origin}));
+    lp_context inner = lp_context_inner(ctx, LP_DATA_SEED);
+    return lp_context_adopt(ctx, &inner,
+                            method->learn(&inner, &pool->values, pool->shape, options, store));
+}
+
+lp_shape lp_features_shape(const lp_store *store) {
+    const lp_matrix *input = lp_store_find(store, "input");
+    if (!input || input->type != LP_INT || input->rows != 1 || input->columns != SIZES)
+        return (lp_shape){0};
+    const uint32_t *sizes = input->values;
+    return (lp_shape){sizes[HEIGHT], sizes[WIDTH], sizes[CHANNELS]};
+}
+
+static lp_status check_input(lp_context *ctx, const lp_store *store, const lp_data *data) {
+    lp_matrix input;
+    LP_TRY(lp_store_get(ctx, store, "input", LP_INT, 1, SIZES, &input));
+    const size_t columns = ((const uint32_t *)input.values)[COLUMNS];
+    const lp_shape shape = lp_features_shape(store);
+    if (shape.height &&
+        (double)shape.height * (double)shape.width * (double)shape.channels != (double)columns)
+        return lp_store_damaged(ctx, "input");
+    if (data->values.columns != columns)
+        return LP_FAIL(ctx, LP_BAD_INPUT, "%s: has %zu values a row, but the model takes %zu",
+                       data->source, data->values.columns, columns);
+    return LP_OK;
+}
+
+/* Moves rows that were stored relative to their own origin to the pool's. */
+static lp_status align(lp_context *ctx, lp_arena *arena, const lp_store *store, const lp_data *data,
+                       size_t first, lp_matrix *x) {
+    lp_matrix stored = {0};
+    if (lp_store_find(store, "origin"))
+        LP_TRY(lp_store_get(ctx, store, "origin", LP_DOUBLE, 1, x->columns, &stored));
+    const double *origin = stored.values;
+    if (origin && data->origin ? memcmp(origin, data->origin, lp_row_size(&stored)) == 0
+                               : origin == data->origin)
+        return LP_OK;
+    LP_TRY(lp_matrix_new(ctx, arena, LP_FLOAT, x->rows, x->columns, x));
+    for (size_t row = 0; row < x->rows; row++)
+        for (size_t j = 0; j < x->columns; j++)
+            lp_float_row(x, row)[j] =
+                (float)(lp_data_value(data, first + row, j) - (origin ? origin[j] : 0));
+    return LP_OK;
+}
+
+lp_status lp_features_apply(lp_context *ctx, lp_arena *arena, const lp_store *store,
+                            const lp_data *data, size_t first, size_t count, lp_matrix *out) {
+    const char *name;
+    const lp_feature_method *method;
+    LP_TRY(lp_store_get_text(ctx, store, "features", &name));
+    LP_CHOOSE(ctx, &lp_feature_methods, name, method);
+    LP_TRY(check_input(ctx, store, data));
+    lp_matrix x = lp_matrix_slice(&data->values, first, count);
+    LP_TRY(align(ctx, arena, store, data, first, &x));
+    return method->apply(ctx, arena, store, &x, lp_features_shape(store), out);
+}
+
+float lp_features_scale(const lp_store *store) {
+    const lp_matrix *scale = lp_store_find(store, "scale");
+    return scale ? lp_value(scale, 0, 0) : 1;
+}
+
+static float largest_magnitude(const lp_matrix *x) {
+    float largest = 0;
+    for (size_t row = 0; row < x->rows && !(x->type == LP_BYTE && largest == UINT8_MAX); row++)
+        for (size_t j = 0; j < x->columns; j++) {
+            const float value = fabsf(lp_value(x, row, j));
+            largest = value > largest ? value : largest;
+        }
+    return largest;
+}
+
+lp_status lp_features_learn_scale(lp_context *ctx, const lp_matrix *x, lp_shape shape,
+                                  const lp_options *options, lp_store *store) {
+    const float largest = shape.height && !options->unscaled ? largest_magnitude(x) : 1;
+    return lp_store_put_floats(ctx, store, "scale", &(float){isnormal(largest) ? 1 / largest : 1},
+                               1);
+}

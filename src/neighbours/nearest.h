@@ -1,0 +1,42 @@
+/* The k nearest neighbours of each query. */
+#pragma once
+
+#include "neighbours/distance.h"
+
+/* A line of k for each query, nearest first; ties go to the earlier target. */
+typedef struct lp_neighbours {
+    size_t rows, k;
+    int32_t *index; /* Positions among the targets; -1 where none has been found. */
+    float *squared;
+} lp_neighbours;
+
+lp_status lp_neighbours_new(lp_context *ctx, lp_arena *arena, size_t rows, size_t k,
+                            lp_neighbours *neighbours);
+
+/* Puts a target in its place on a query's line, if it is near enough to have one. */
+static inline void lp_neighbours_offer(lp_neighbours *neighbours, size_t query, int32_t target,
+                                       float squared) {
+    int32_t *index = neighbours->index + query * neighbours->k;
+    float *line = neighbours->squared + query * neighbours->k;
+    size_t at = neighbours->k;
+    for (; at && (squared < line[at - 1] || (squared == line[at - 1] && target < index[at - 1]));
+         at--)
+        if (at < neighbours->k) {
+            line[at] = line[at - 1];
+            index[at] = index[at - 1];
+        }
+    if (at < neighbours->k) {
+        line[at] = squared;
+        index[at] = target;
+    }
+}
+
+/* The squared distance that a target must not exceed to get on a query's line. */
+static inline float lp_neighbours_reach(const lp_neighbours *neighbours, size_t query) {
+    return neighbours->squared[(query + 1) * neighbours->k - 1];
+}
+
+/* By measuring every pair. `k` is at most the number of targets. A query that is a target too finds
+ * itself. */
+lp_status lp_neighbours_exact(lp_context *ctx, lp_arena *arena, const lp_rows *queries,
+                              const lp_rows *targets, size_t k, lp_neighbours *neighbours);

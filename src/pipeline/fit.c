@@ -1,0 +1,161 @@
+#include "pipeline/fit.h"
+
+#include "pipeline/options.h"
+
+const char *const lp_source_names[] = {[LP_ANSWER] = "answer",
+                                       [LP_PROPAGATED] = "propagated",
+                                       [LP_PREDICTED] = "predicted",
+                                       [LP_UNREACHED] = "unreached"};
+
+typedef struct job {
+    lp_prepared *prepared;
+    const lp_options *options;
+    const lp_answers *answers;
+    const lp_propagator *method;
+    lp_fit *fit;
+    size_t rows;
+} job;
+
+static lp_status take_answers(lp_context *ctx, const job *j) {
+    lp_fit *fit = j->fit;
+    const lp_question *questions = j->answers->at;
+    LP_SCRATCH(scratch);
+    lp_classes met = {0};
+    for (size_t i = 0; i < j->answers->count; i++)
+        if (lp_question_trains(&questions[i]))
+            LP_TRY(lp_classes_add(ctx, &scratch, &met, questions[i].label, &(int32_t){0}));
+    if (met.names.count == 0)
+        return LP_FAIL(ctx, LP_BAD_INPUT, "no question has an answer yet");
+    if (met.names.count == 1)
+        return LP_FAIL(ctx, LP_BAD_INPUT,
+                       "all answers name one class, '%s'; a classifier needs two or more",
+                       met.names.at[0]);
+    LP_TRY(lp_classes_add_sorted(ctx, &fit->arena, &fit->classes, &met));
+    LP_NEW(ctx, &fit->arena, fit->answer_of, j->rows);
+    for (size_t row = 0; row < j->rows; row++)
+        fit->answer_of[row] = LP_NO_CLASS;
+    for (size_t i = 0; i < j->answers->count; i++)
+        if (lp_question_trains(&questions[i]))
+            fit->answer_of[questions[i].row] = lp_classes_find(&fit->classes, questions[i].label);
+    return LP_OK;
+}
+
+static lp_status propagate(lp_context *ctx, const job *j) {
+    lp_fit *fit = j->fit;
+    LP_SCRATCH(scratch);
+    lp_seeds seeds = {j->rows, fit->classes.names.count, fit->answer_of};
+    lp_selection selection;
+    if (j->method->needs_clusters) {
+        LP_TRY(
+            lp_question_clusters(ctx, &scratch, j->prepared, j->options, j->answers, &selection));
+        int32_t *cluster_class;
+        LP_NEW(ctx, &scratch, cluster_class, selection.count);
+        for (size_t c = 0; c < selection.count; c++)
+            cluster_class[c] = fit->answer_of[selection.rows[c]];
+        seeds.clusters = &selection.clusters;
+        seeds.cluster_class = cluster_class;
+    }
+    LP_TRY(lp_propagate(ctx, &fit->arena, j->method, &seeds, &fit->spread));
+
+    bool *kept;
+    LP_NEW(ctx, &scratch, kept, j->rows);
+    LP_NEW(ctx, &fit->arena, fit->sources, j->rows);
+    LP_TRY(lp_spread_keep(ctx, &fit->spread, j->rows, j->options->percentile, kept));
+    for (size_t row = 0; row < j->rows; row++) {
+        const bool missed = j->method->spread && fit->spread.labels[row] == LP_NO_CLASS;
+        fit->sources[row] = fit->answer_of[row] != LP_NO_CLASS ? LP_ANSWER
+                            : kept[row]                        ? LP_PROPAGATED
+                            : missed                           ? LP_UNREACHED
+                                                               : LP_PREDICTED;
+    }
+    return LP_OK;
+}
+
+static bool trains(lp_source source) {
+    return source == LP_ANSWER || source == LP_PROPAGATED;
+}
+
+static lp_status train(lp_context *ctx, const job *j) {
+    lp_fit *fit = j->fit;
+    LP_SCRATCH(scratch);
+    int32_t *rows, *classes;
+    LP_NEW(ctx, &scratch, rows, lp_max(j->rows, j->answers->count));
+    LP_NEW(ctx, &scratch, classes, lp_max(j->rows, j->answers->count));
+    size_t count = 0;
+    if (j->options->repeat_rows && !j->method->spread) {
+        for (size_t i = 0; i < j->answers->count; i++)
+            if (lp_question_trains(&j->answers->at[i]))
+                rows[count++] = (int32_t)j->answers->at[i].row;
+    } else {
+        for (size_t row = 0; row < j->rows; row++)
+            if (trains(fit->sources[row]))
+                rows[count++] = (int32_t)row;
+    }
+    for (size_t i = 0; i < count; i++)
+        classes[i] = fit->spread.labels[rows[i]];
+    const lp_training training = {{j->prepared->features, rows, count},
+                                  classes,
+                                  fit->classes.names.count,
+                                  lp_features_scale(&j->prepared->store)};
+    LP_TRY(lp_model_new(ctx, &j->prepared->store, &fit->classes.names, &fit->model));
+    return lp_classifier_train(ctx, j->options->classifier, &training, &fit->model->store);
+}
+
+static lp_status label_pool(lp_context *ctx, const job *j) {
+    lp_fit *fit = j->fit;
+    LP_TRY(lp_prediction_new(ctx, &fit->arena, j->rows, &fit->result));
+    LP_TRY(lp_classifier_predict(ctx, &fit->model->store, &j->prepared->features,
+                                 fit->classes.names.count, fit->result));
+    for (size_t row = 0; row < j->rows; row++) {
+        float *confidence = &fit->result.confidence[row];
+        if (fit->sources[row] == LP_ANSWER)
+            *confidence = 1;
+        else if (trains(fit->sources[row]) && fit->result.classes[row] != fit->spread.labels[row])
+            *confidence = (1 - *confidence) / 2;
+        if (trains(fit->sources[row]))
+            fit->result.classes[row] = fit->spread.labels[row];
+    }
+    return LP_OK;
+}
+
+lp_status lp_fit_answers(lp_context *ctx, lp_prepared *prepared, const lp_options *options,
+                         const lp_answers *answers, lp_fit **fit) {
+    LP_TRY(lp_settings_check(ctx, lp_option_settings, options));
+    LP_TRY(lp_answers_check(ctx, answers, prepared->data));
+    double mark = lp_clock();
+    LP_AUTO(lp_fit_release) lp_fit *fresh = NULL;
+    LP_NEW_OBJECT(ctx, fresh);
+    job j = {prepared, options, answers, .fit = fresh, .rows = prepared->features.rows};
+    LP_CHOOSE(ctx, &lp_propagators, options->propagate, j.method);
+    LP_TRY(take_answers(ctx, &j));
+    LP_TRY(propagate(ctx, &j));
+    fresh->propagate_seconds = lp_lap(&mark);
+    LP_TRY(train(ctx, &j));
+    LP_TRY(label_pool(ctx, &j));
+    fresh->train_seconds = lp_lap(&mark);
+    *fit = LP_TAKE(fresh);
+    return LP_OK;
+}
+
+const char *lp_fit_label(const lp_fit *fit, size_t row) {
+    return fit->classes.names.at[fit->result.classes[row]];
+}
+
+float lp_fit_confidence(const lp_fit *fit, size_t row) {
+    return fit->result.confidence[row];
+}
+
+lp_source lp_fit_source(const lp_fit *fit, size_t row) {
+    return fit->sources[row];
+}
+
+const lp_model *lp_fit_model(const lp_fit *fit) {
+    return fit->model;
+}
+
+void lp_fit_free(lp_fit *fit) {
+    if (!fit)
+        return;
+    lp_model_free(fit->model);
+    lp_arena_clear(&fit->arena);
+}

@@ -1,0 +1,22 @@
+/* From answers to a label for every row, and a model. */
+#pragma once
+
+#include "pipeline/model.h"
+#include "pipeline/select.h"
+#include "propagate/propagate.h"
+
+/* The arrays have an entry for each pool row. */
+struct lp_fit {
+    lp_arena arena;
+    lp_classes classes; /* Those of the answers, in natural order. */
+    lp_model *model;
+    int32_t *answer_of;
+    lp_spread spread; /* Before the percentile. */
+    lp_prediction result;
+    lp_source *sources;
+    double propagate_seconds, train_seconds;
+};
+
+LP_DEFINE_RELEASE(lp_fit)
+
+extern const char *const lp_source_names[];

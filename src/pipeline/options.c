@@ -1,0 +1,70 @@
+#include "pipeline/options.h"
+
+#include "classify/classify.h"
+#include "features/features.h"
+#include "pipeline/select.h"
+#include "propagate/propagate.h"
+
+/* The first is the default. */
+static const struct recipe {
+    lp_choice choice;
+    const char *features, *select, *propagate, *classifier;
+    double percentile;
+} recipes[] = {
+    {{"tutorial", "KMeans on raw values; each answer goes to its cluster"},
+     "raw",
+     "kmeans",
+     "cluster",
+     "ovr",
+     75},
+    {{"random", "the baseline: random rows, and no propagation"},
+     "raw",
+     "random",
+     "none",
+     "ovr",
+     100},
+};
+
+const lp_choices lp_recipes = LP_CHOICES("recipe", recipes);
+
+#define FIELD(type, name) LP_SETTING_##type, offsetof(lp_options, name)
+
+const lp_setting lp_option_settings[] = {
+    {"recipe", "NAME", "a choice for each stage", FIELD(TEXT, recipe), .choices = &lp_recipes},
+    {"budget", "N", "questions to ask (50)", FIELD(COUNT, budget), 1, LP_MOST_QUESTIONS},
+    {"percentile", "P", "share of the propagated labels that train", FIELD(NUMBER, percentile), 0,
+     100},
+    {"noise", "FRACTION", "share of simulated answers made wrong (0)", FIELD(NUMBER, noise), 0, 1},
+    {"features", "NAME", "what rows are compared by", FIELD(TEXT, features),
+     .choices = &lp_feature_methods},
+    {"select", "NAME", "which rows are asked about", FIELD(TEXT, select), .choices = &lp_selectors},
+    {"propagate", "NAME", "how answers reach other rows", FIELD(TEXT, propagate),
+     .choices = &lp_propagators},
+    {"classifier", "NAME", "what is trained", FIELD(TEXT, classifier), .choices = &lp_classifiers},
+    {"restarts", "N", "KMeans starts, of which the best is kept (1)", FIELD(COUNT, restarts), 1,
+     1000},
+    {"centres", "N", "centres of the distances features (50)", FIELD(COUNT, centres), 1, 10000},
+    {0},
+};
+
+static void follow(const struct recipe *recipe, lp_options *options) {
+    options->recipe = recipe->choice.name;
+    options->features = recipe->features;
+    options->select = recipe->select;
+    options->propagate = recipe->propagate;
+    options->classifier = recipe->classifier;
+    options->percentile = recipe->percentile;
+}
+
+lp_options lp_options_default(void) {
+    lp_options options = {.budget = 50, .restarts = 1, .centres = 50};
+    follow(recipes, &options);
+    return options;
+}
+
+lp_status lp_options_recipe(lp_context *ctx, const char *recipe, lp_options *options) {
+    const struct recipe *found;
+    LP_CHOOSE(ctx, &lp_recipes, recipe, found);
+    follow(found, options);
+    return LP_OK;
+}

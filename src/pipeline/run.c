@@ -1,0 +1,127 @@
+#include "pipeline/run.h"
+
+lp_status lp_run_check_labels(lp_context *ctx, const lp_data *data) {
+    if (!lp_data_labelled_rows(data))
+        return LP_FAIL(ctx, LP_BAD_INPUT,
+                       "%s: has no labels; answer the questions of `labelprop label` or `labelprop "
+                       "select`, and pass the file with --answers",
+                       data->source);
+    return LP_OK;
+}
+
+/* A slip names another class of the answers; the rest of the labels stay unread. */
+static lp_status add_slips(lp_context *ctx, const int32_t *fresh, size_t count, double noise,
+                           lp_answers *answers) {
+    LP_SCRATCH(scratch);
+    lp_classes classes = {0};
+    for (size_t i = 0; i < answers->count; i++)
+        LP_TRY(lp_classes_add(ctx, &scratch, &classes, answers->at[i].label, &(int32_t){0}));
+    const size_t kinds = classes.names.count, slips = (size_t)lround(noise * (double)count);
+    lp_random random = lp_random_seeded(ctx->seed ^ 0x5bd1e995 ^ (uint32_t)answers->count);
+    int32_t *order;
+    LP_TRY(lp_random_order(ctx, &scratch, &random, count, &order));
+    for (size_t i = 0; kinds > 1 && i < slips; i++) {
+        const size_t at = (size_t)fresh[order[i]];
+        const size_t right = (size_t)lp_classes_find(&classes, answers->at[at].label);
+        const size_t wrong = (right + 1 + lp_random_below(&random, kinds - 1)) % kinds;
+        LP_TRY(lp_answers_fill(ctx, answers, at, classes.names.at[wrong]));
+    }
+    return LP_OK;
+}
+
+lp_status lp_simulate_answers(lp_context *ctx, const lp_data *data, double noise,
+                              lp_answers *answers) {
+    LP_SCRATCH(scratch);
+    int32_t *fresh;
+    size_t count = 0;
+    LP_NEW(ctx, &scratch, fresh, answers->count);
+    for (size_t i = 0; i < answers->count; i++) {
+        const char *label = lp_data_label(data, answers->at[i].row);
+        if (answers->at[i].label || !label)
+            continue;
+        LP_TRY(lp_answers_fill(ctx, answers, i, label));
+        fresh[count++] = (int32_t)i;
+    }
+    return noise > 0 ? add_slips(ctx, fresh, count, noise, answers) : LP_OK;
+}
+
+static lp_status find_answers(lp_context *ctx, lp_prepared *prepared, lp_run *run) {
+    const lp_data *data = run->data;
+    LP_TRY(lp_run_check_labels(ctx, data));
+    LP_TRY(lp_answers_new(ctx, &run->own_answers));
+    run->answers = run->own_answers;
+    if (lp_data_labelled_rows(data) < data->values.rows) {
+        run->answerer = LP_FROM_SOME_LABELS;
+        return lp_answers_from_labels(ctx, data, run->own_answers);
+    }
+    run->answerer = LP_SIMULATED;
+    LP_TRY(lp_select(ctx, prepared, &run->options, run->own_answers));
+    return lp_simulate_answers(ctx, data, run->options.noise, run->own_answers);
+}
+
+static void count(lp_tally *tally, const lp_classes *classes, const char *truth,
+                  int32_t predicted) {
+    tally->count++;
+    tally->right += lp_classes_find(classes, truth) == predicted;
+}
+
+lp_tally lp_tally_labels(const lp_data *data, const lp_classes *classes, const int32_t *predicted) {
+    lp_tally tally = {0};
+    for (size_t row = 0; row < data->values.rows; row++)
+        if (lp_data_label(data, row))
+            count(&tally, classes, lp_data_label(data, row), predicted[row]);
+    return tally;
+}
+
+static void score_pool(lp_run *run) {
+    const lp_fit *fit = run->fit;
+    const size_t rows = run->data->values.rows;
+    const bool known = lp_data_labelled_rows(run->data) == rows;
+    for (size_t row = 0; row < rows; row++) {
+        run->sources[fit->sources[row]]++;
+        if (known && fit->sources[row] <= LP_PROPAGATED)
+            count(&run->trained, &fit->classes, lp_data_label(run->data, row),
+                  fit->result.classes[row]);
+    }
+    if (known)
+        run->pool = lp_tally_labels(run->data, &fit->classes, fit->result.classes);
+    for (size_t i = 0; i < run->answers->count; i++) {
+        const lp_question *question = &run->answers->at[i];
+        if (question->purpose == LP_AUDIT && question->label)
+            count(&run->audit, &fit->classes, question->label, fit->result.classes[question->row]);
+    }
+}
+
+static lp_status score_test(lp_context *ctx, lp_prepared *prepared, lp_run *run) {
+    const lp_fit *fit = run->fit;
+    const lp_matrix *features;
+    LP_TRY(lp_prepared_test(ctx, prepared, &features));
+    LP_TRY(lp_prediction_new(ctx, &run->arena, features->rows, &run->test_prediction));
+    LP_TRY(lp_classifier_predict(ctx, &fit->model->store, features, fit->classes.names.count,
+                                 run->test_prediction));
+    run->test = lp_tally_labels(run->data->test, &fit->classes, run->test_prediction.classes);
+    return LP_OK;
+}
+
+lp_status lp_run_once(lp_context *ctx, lp_prepared *prepared, const lp_options *options,
+                      const lp_answers *answers, lp_run *run) {
+    *run = (lp_run){.data = prepared->data, .options = *options, .answers = answers};
+    double mark = lp_clock();
+    if (!answers)
+        LP_TRY(find_answers(ctx, prepared, run));
+    run->select_seconds = lp_lap(&mark);
+    LP_TRY(lp_fit_answers(ctx, prepared, options, run->answers, &run->fit));
+    mark = lp_clock();
+    score_pool(run);
+    if (run->data->test)
+        LP_TRY(score_test(ctx, prepared, run));
+    run->score_seconds = lp_lap(&mark);
+    return LP_OK;
+}
+
+void lp_run_clear(lp_run *run) {
+    lp_fit_free(run->fit);
+    lp_answers_free(run->own_answers);
+    lp_arena_clear(&run->arena);
+    *run = (lp_run){0};
+}

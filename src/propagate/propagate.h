@@ -1,0 +1,39 @@
+/* Propagation: from the answered rows to a label for the others. */
+#pragma once
+
+#include "base/choices.h"
+#include "cluster/kmeans.h"
+#include "data/classes.h"
+
+typedef struct lp_seeds {
+    size_t rows, classes;
+    const int32_t *answer_of; /* Each row's answer, or LP_NO_CLASS. */
+    /* For methods that need clusters: those of the questions, and the answer that each got. */
+    const lp_clusters *clusters;
+    const int32_t *cluster_class;
+} lp_seeds;
+
+typedef struct lp_spread {
+    int32_t *labels;   /* LP_NO_CLASS where no answer reaches. */
+    float *remoteness; /* The percentile keeps the rows where this is least... */
+    int32_t *group_of; /* ...within each of these groups. */
+    size_t groups;
+} lp_spread;
+
+typedef struct lp_propagator {
+    lp_choice choice;
+    bool needs_clusters;
+    /* Fills the spread's arrays; NULL to propagate nothing. */
+    lp_status (*spread)(lp_context *ctx, const lp_seeds *seeds, lp_spread *spread);
+} lp_propagator;
+
+extern const lp_choices lp_propagators;
+extern const lp_propagator lp_propagator_cluster;
+
+/* Runs the method; answered rows keep their answers whatever it says. */
+lp_status lp_propagate(lp_context *ctx, lp_arena *arena, const lp_propagator *method,
+                       const lp_seeds *seeds, lp_spread *spread);
+
+/* Marks the labelled rows that lie at or below their group's percentile of remoteness. */
+lp_status lp_spread_keep(lp_context *ctx, const lp_spread *spread, size_t rows, double percentile,
+                         bool *kept);

@@ -1,0 +1,9 @@
+/* Labels as CSV. */
+#pragma once
+
+#include "pipeline/model.h"
+
+/* A line for each row: `row,label,confidence`, its source if there are `sources`, and its name if
+ * the data has names. */
+void lp_labels_print(FILE *stream, const lp_data *data, const lp_model *model,
+                     lp_prediction prediction, const lp_source *sources);

@@ -1,0 +1,67 @@
+#include "report/result.h"
+
+#include "pipeline/options.h"
+
+static json_t *field_json(lp_setting_type type, const void *field) {
+    const lp_shape *shape = field;
+    switch (type) {
+    case LP_SETTING_FLAG:
+        return json_boolean(*(const bool *)field);
+    case LP_SETTING_TEXT:
+        return json_pack("s?", *(const char *const *)field);
+    case LP_SETTING_COUNT:
+        return lp_json_count(*(const size_t *)field);
+    case LP_SETTING_NUMBER:
+        return lp_json_number(*(const double *)field);
+    case LP_SETTING_SHAPE:
+        return json_pack("[iii]", (int)shape->height, (int)shape->width, (int)shape->channels);
+    }
+    return NULL;
+}
+
+json_t *lp_settings_json(const lp_setting *settings, const void *target) {
+    json_t *object = json_object();
+    for (const lp_setting *setting = settings; setting->name; setting++)
+        lp_json_set(&object, setting->name,
+                    field_json(setting->type, (const char *)target + setting->offset));
+    return object;
+}
+
+json_t *lp_rows_json(const lp_answers *answers, size_t first) {
+    json_t *rows = json_array();
+    for (size_t i = first; i < answers->count; i++)
+        if (answers->at[i].purpose == LP_TRAIN)
+            lp_json_push(&rows, lp_json_count(answers->at[i].row));
+    return rows;
+}
+
+static json_t *accuracy_json(lp_tally tally) {
+    return lp_json_number(lp_tally_accuracy(tally));
+}
+
+static json_t *audit_json(lp_tally audit) {
+    const lp_interval interval = lp_tally_interval(audit);
+    return json_pack("{s:o, s:o, s:o, s:o}", "rows", lp_json_count(audit.count), "accuracy",
+                     accuracy_json(audit), "low", lp_json_number(interval.low), "high",
+                     lp_json_number(interval.high));
+}
+
+json_t *lp_run_json(const lp_run *run, uint32_t seed) {
+    json_t *classes = json_array(), *sources = json_object(), *result = json_object();
+    for (size_t c = 0; c < run->fit->classes.names.count; c++)
+        lp_json_push(&classes, json_string(run->fit->classes.names.at[c]));
+    for (size_t source = 0; source < LP_COUNT(run->sources); source++)
+        lp_json_set(&sources, lp_source_names[source], lp_json_count(run->sources[source]));
+    lp_json_set(&result, "version", json_string(lp_version()));
+    lp_json_set(&result, "seed", lp_json_count(seed));
+    lp_json_set(&result, "options", lp_settings_json(lp_option_settings, &run->options));
+    lp_json_set(&result, "rows", lp_json_count(run->data->values.rows));
+    lp_json_set(&result, "classes", classes);
+    lp_json_set(&result, "representatives", lp_rows_json(run->answers, 0));
+    lp_json_set(&result, "sources", sources);
+    lp_json_set(&result, "propagated_accuracy", accuracy_json(run->trained));
+    lp_json_set(&result, "pool_accuracy", accuracy_json(run->pool));
+    lp_json_set(&result, "test_accuracy", accuracy_json(run->test));
+    lp_json_set(&result, "audit", audit_json(run->audit));
+    return result;
+}
