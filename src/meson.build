@@ -9,9 +9,16 @@ embed = generator(find_program('base/embed.py'),
   arguments: ['@INPUT@', '@OUTPUT@'])
 
 # A layer uses only those before it.
-foreach layer : ['base', 'kernels', 'data', 'neighbours', 'cluster', 'features', 'propagate',
+foreach layer : ['base', 'kernels', 'data', 'neighbours', 'cluster', 'graph', 'features', 'propagate',
                  'classify', 'metrics', 'pipeline', 'report', 'web', 'cli']
   subdir(layer)
+  found = files(run_command('find', layer, '-name', '*.c', '!', '-name', 'plain.c', '!', '-name', 'avx*.c',
+    '!', '-path', '*/mpi/*', check: true).stdout().split())
+  if layer in ['web', 'cli']
+    program_sources += found
+  else
+    sources += found
+  endif
 endforeach
 
 # The program and the tests reach every layer; the shared library exports only the public header.

@@ -115,15 +115,14 @@ lp_status cli_count_variants(cli *app, const lp_setting *table, size_t *count) {
 
 /* The table's first list varies slowest. */
 lp_status cli_apply_variant(cli *app, const lp_setting *table, size_t variant, void *target) {
-    size_t block;
-    LP_TRY(cli_count_variants(app, table, &block));
+    size_t total;
+    LP_TRY(cli_count_variants(app, table, &total));
     for (; table->name; table++) {
         const char *item = cli_text(app, table->name);
         if (!item)
             continue;
-        const size_t count = count_items(item);
-        block /= count;
-        for (size_t skipped = 0; skipped < variant / block % count; skipped++)
+        /* `variant / total` is a fraction, whose next digit in this list's base picks the item. */
+        for (variant *= count_items(item); variant >= total; variant -= total)
             item = strchr(item, ',') + 1;
         LP_TRY(lp_format(&app->ctx, &app->arena, &item, "%.*s", (int)strcspn(item, ","), item));
         LP_TRY(lp_setting_parse(&app->ctx, table, item, target));

@@ -1,13 +1,8 @@
-program_sources += files(
-  'arguments.c',
-  'commands.c',
-  'help.c',
-  'inputs.c',
-  'job.c',
-  'main.c',
-  'predict.c',
-  'run.c',
-  'select.c',
-  'terminal.c',
-  'tutorial.c',
-)
+commands = []
+foreach path : run_command('sh', '-c', 'ls commands/*.c', check: true).stdout().split()
+  commands += '&cli_' + import('fs').stem(path)
+endforeach
+program_sources += configure_file(output: 'commands.c', capture: true, command: ['echo',
+  '#include "cli/cli.h"\nextern const cli_command ' + ', '.join(commands).replace('&', '') +
+  ';\nstatic const cli_command *const commands[] = {' + ', '.join(commands) +
+  '};\nconst lp_choices cli_commands = LP_CHOICE_POINTERS("command", commands);'])

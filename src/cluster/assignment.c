@@ -165,7 +165,7 @@ static size_t find_doubtful(lp_assignment *a, workspace *w, const float *moves, 
 static void update_chunk(lp_assignment *a, const float *moves, float largest_move, size_t first) {
     lp_scanner *scanner = &a->scanners[omp_get_thread_num()];
     workspace *w = &a->workspaces[omp_get_thread_num()];
-    int32_t rows[CHUNK];
+    int32_t rows[CHUNK] = {0};
     const size_t doubtful =
         find_doubtful(a, w, moves, largest_move, first, lp_min(first + CHUNK, a->x->rows), rows);
     size_t unsettled = 0;

@@ -1,6 +1,0 @@
-sources += files(
-  'assignment.c',
-  'kmeans.c',
-  'lloyd.c',
-  'plusplus.c',
-)

@@ -49,11 +49,11 @@ static int32_t row_reaching(const seeding *s, double goal) {
 static void try_chunk(const seeding *s, size_t chunk) {
     const size_t rows = s->x->rows, end = lp_min(rows, (chunk + 1) * CHUNK);
     double sums[MOST_TRIALS] = {0};
+    float squared[MOST_TRIALS] = {0};
     for (size_t row = chunk * CHUNK; row < end; row++) {
         const float closest = s->closest[row];
         const float *gaps = s->gaps + (size_t)s->owner[row] * s->trial_count;
         int32_t near[MOST_TRIALS];
-        float squared[MOST_TRIALS];
         size_t count = 0;
         /* A trial at least twice as far from the row's centre as the row is cannot be nearer. */
         for (size_t t = 0; t < s->trial_count; t++) {

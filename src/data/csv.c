@@ -65,7 +65,7 @@ static void end_record(int end, void *user) {
 
 /* Whichever separator the first line has most of, outside quotes. */
 static unsigned char find_separator(const lp_input *input) {
-    static const char separators[] = {',', ';', '\t'};
+    static const uint8_t separators[] = {',', ';', '\t'};
     size_t counts[sizeof separators] = {0}, best = 0;
     bool quoted = false;
     for (size_t at = 0; at < input->head_size; at++) {
@@ -77,7 +77,7 @@ static unsigned char find_separator(const lp_input *input) {
             if (!quoted && byte == separators[i] && ++counts[i] > counts[best])
                 best = i;
     }
-    return (unsigned char)separators[best];
+    return separators[best];
 }
 
 static int is_padding(unsigned char byte) {

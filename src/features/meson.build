@@ -1,5 +1,0 @@
-sources += files(
-  'distances.c',
-  'features.c',
-  'raw.c',
-)

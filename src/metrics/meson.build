@@ -1,3 +1,0 @@
-sources += files(
-  'tally.c',
-)

@@ -1,4 +1,0 @@
-sources += files(
-  'distance.c',
-  'nearest.c',
-)

@@ -1,4 +1,0 @@
-sources += files(
-  'cluster.c',
-  'propagate.c',
-)

@@ -1,7 +1,0 @@
-sources += files(
-  'json.c',
-  'labels.c',
-  'picture.c',
-  'result.c',
-  'sheet.c',
-)
