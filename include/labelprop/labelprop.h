@@ -90,6 +90,7 @@ typedef struct lp_options {
     size_t budget;                                          /* Questions that one selection asks. */
     double percentile; /* Share of the propagated labels that train, from 0 to 100. */
     double noise;      /* Share of simulated answers that are made wrong. */
+    double smoothing;  /* Scales the walk that smooths the features for KMeans; 0 for none. */
     size_t restarts;   /* Of KMeans. */
     size_t centres;    /* Of the `distances` features. */
     bool unscaled;     /* Leave images in their own range instead of 0..1. */

@@ -72,6 +72,15 @@ void lp_arena_clear(lp_arena *arena) {
     }
 }
 
+void lp_arena_adopt(lp_arena *arena, lp_arena *from) {
+    while (from->blocks) {
+        struct lp_block *block = from->blocks;
+        from->blocks = block->next;
+        *block = (struct lp_block){.next = arena->blocks};
+        link_block(arena, block);
+    }
+}
+
 lp_status lp_copy_text(lp_context *ctx, lp_arena *arena, const char *text, const char **copy) {
     return lp_format(ctx, arena, copy, "%s", text);
 }

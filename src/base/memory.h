@@ -49,6 +49,8 @@ typedef struct lp_arena {
 void *lp_allocate(lp_context *ctx, lp_arena *arena, size_t rows, size_t columns, size_t size);
 /* The arena itself may lie in one of its blocks. */
 void lp_arena_clear(lp_arena *arena);
+/* Hands all of `from`'s arrays over to `arena`. */
+void lp_arena_adopt(lp_arena *arena, lp_arena *from);
 
 lp_status lp_copy_text(lp_context *ctx, lp_arena *arena, const char *text, const char **copy);
 lp_status lp_format(lp_context *ctx, lp_arena *arena, const char **text, const char *format, ...)

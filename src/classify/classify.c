@@ -3,7 +3,7 @@
 #include <string.h>
 
 static const lp_classifier *const methods[] = {&lp_classifier_logistic, &lp_classifier_ovr,
-                                               &lp_classifier_newton};
+                                               &lp_classifier_newton, &lp_classifier_landmarks};
 
 const lp_choices lp_classifiers = LP_CHOICE_POINTERS("classifier", methods);
 

@@ -21,7 +21,8 @@ typedef struct lp_classifier {
 } lp_classifier;
 
 extern const lp_choices lp_classifiers;
-extern const lp_classifier lp_classifier_logistic, lp_classifier_ovr, lp_classifier_newton;
+extern const lp_classifier lp_classifier_logistic, lp_classifier_ovr, lp_classifier_newton,
+    lp_classifier_landmarks;
 
 lp_status lp_classifier_train(lp_context *ctx, const char *name, const lp_training *training,
                               lp_store *store);

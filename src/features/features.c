@@ -5,7 +5,13 @@
 #include <math.h>
 #include <string.h>
 
-static const lp_feature_method *const methods[] = {&lp_features_raw, &lp_features_distances};
+/* Stands for another method, which the data's shape picks. */
+static const lp_feature_method automatic = {
+    .choice = {"auto", "image for images, standard for tables"}};
+
+static const lp_feature_method *const methods[] = {
+    &automatic,       &lp_features_raw,       &lp_features_standard,
+    &lp_features_pca, &lp_features_distances, &lp_features_image};
 
 const lp_choices lp_feature_methods = LP_CHOICE_POINTERS("features", methods);
 
@@ -15,6 +21,8 @@ lp_status lp_features_learn(lp_context *ctx, const lp_data *pool, const lp_optio
                             lp_store *store) {
     const lp_feature_method *method;
     LP_CHOOSE(ctx, &lp_feature_methods, options->features, method);
+    if (method == &automatic)
+        method = lp_data_is_images(pool) ? &lp_features_image : &lp_features_standard;
     const size_t columns = pool->values.columns;
     int32_t sizes[SIZES] = {(int32_t)columns, (int32_t)pool->shape.height,
                             (int32_t)pool->shape.width, (int32_t)pool->shape.channels};
@@ -74,6 +82,8 @@ lp_status lp_features_apply(lp_context *ctx, lp_arena *arena, const lp_store *st
     const lp_feature_method *method;
     LP_TRY(lp_store_get_text(ctx, store, "features", &name));
     LP_CHOOSE(ctx, &lp_feature_methods, name, method);
+    if (!method->apply)
+        return lp_store_damaged(ctx, "features");
     LP_TRY(check_input(ctx, store, data));
     lp_matrix x = lp_matrix_slice(&data->values, first, count);
     LP_TRY(align(ctx, arena, store, data, first, &x));

@@ -17,7 +17,8 @@ typedef struct lp_feature_method {
 } lp_feature_method;
 
 extern const lp_choices lp_feature_methods;
-extern const lp_feature_method lp_features_raw, lp_features_distances;
+extern const lp_feature_method lp_features_raw, lp_features_standard, lp_features_pca,
+    lp_features_distances, lp_features_image;
 
 /* Learns `options->features` from the pool, into an empty store. */
 lp_status lp_features_learn(lp_context *ctx, const lp_data *pool, const lp_options *options,

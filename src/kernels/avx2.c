@@ -8,6 +8,16 @@ INLINE vector lesser(vector a, vector b) {
     return _mm256_min_ps(a, b);
 }
 
+INLINE vector root(vector a) {
+    return _mm256_sqrt_ps(a);
+}
+
+INLINE float least_lane(vector a) {
+    const __m128 four = _mm_min_ps(_mm256_castps256_ps128(a), _mm256_extractf128_ps(a, 1));
+    const __m128 two = _mm_min_ps(four, _mm_movehl_ps(four, four));
+    return _mm_min_ss(two, _mm_movehdup_ps(two))[0];
+}
+
 INLINE unsigned lanes_at_most(vector a, vector b) {
     return (unsigned)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LE_OQ));
 }

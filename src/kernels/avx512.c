@@ -8,6 +8,14 @@ INLINE vector lesser(vector a, vector b) {
     return _mm512_min_ps(a, b);
 }
 
+INLINE vector root(vector a) {
+    return _mm512_sqrt_ps(a);
+}
+
+INLINE float least_lane(vector a) {
+    return _mm512_reduce_min_ps(a);
+}
+
 INLINE unsigned lanes_at_most(vector a, vector b) {
     return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ);
 }

@@ -2,9 +2,20 @@
 #define LANES 4
 #include "kernels/vector.h"
 
+#include <math.h>
+
 INLINE vector lesser(vector a, vector b) {
     const int_vector first = a < b;
     return (vector)((first & (int_vector)a) | (~first & (int_vector)b));
+}
+
+INLINE vector root(vector a) {
+    return (vector){sqrtf(a[0]), sqrtf(a[1]), sqrtf(a[2]), sqrtf(a[3])};
+}
+
+INLINE float least_lane(vector a) {
+    const vector two = lesser(a, (vector){a[2], a[3], a[2], a[3]});
+    return two[1] < two[0] ? two[1] : two[0];
 }
 
 INLINE unsigned lanes_at_most(vector a, vector b) {

@@ -4,6 +4,14 @@
 #include "base/matrix.h"
 #include "kernels/kernels.h"
 
+static inline float lp_squared_norm(const float *values, size_t count) {
+    float sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (size_t k = 0; k < count; k++)
+        sum += values[k] * values[k];
+    return sum;
+}
+
 /* Writes one row as floats, less `centre`, which may be NULL. */
 static inline void lp_row_load(const lp_kernels *kernels, const lp_matrix *matrix, size_t row,
                                const float *centre, float *out) {

@@ -1,12 +1,15 @@
 /* The kernels that every instruction set shares. Its file includes this one after defining:
  *
  *     vector lesser(vector a, vector b)              the smaller of each pair of lanes
+ *     vector root(vector a)                          the square root of each lane
+ *     float least_lane(vector a)
  *     unsigned lanes_at_most(vector a, vector b)     a bit for each lane where a <= b
  *     vector widen(const uint8_t *bytes)             LANES bytes as floats
  *     int64_t byte_distance(a, b, count)             the squared distance of two rows of bytes
  */
 #pragma once
 
+#include "kernels/strokes.h"
 #include "kernels/vector.h"
 
 /* Six rows by two vectors fill 12 of the 16 registers that AVX2 has. */
@@ -81,6 +84,36 @@ static void dots(const lp_product *p) {
     }
 }
 
+enum { BLEND_VECTORS = 8 };
+
+INLINE void blend_strip(const size_t *starts, size_t count, const int32_t *index,
+                        const float *weights, const float *values, size_t columns, float *out,
+                        size_t vectors) {
+    for (size_t i = 0; i < count; i++, out += columns) {
+        vector sums[BLEND_VECTORS] = {0};
+        for (size_t e = starts[i]; e < starts[i + 1]; e++) {
+            UNROLL for (size_t j = 0; j < vectors; j++) {
+                sums[j] += weights[e] * load(values + (size_t)index[e] * columns + j * LANES);
+            }
+        }
+        UNROLL for (size_t j = 0; j < vectors; j++) {
+            store(out + j * LANES, sums[j]);
+        }
+    }
+}
+
+static void blend(const size_t *starts, size_t count, const int32_t *index, const float *weights,
+                  const float *values, size_t columns, float *out) {
+    for (size_t first = 0; first < columns; first += BLEND_VECTORS * LANES) {
+        const size_t left = (columns - first) / LANES;
+        UNROLL for (size_t vectors = 1; vectors <= BLEND_VECTORS; vectors++) {
+            if (vectors == (left < BLEND_VECTORS ? left : BLEND_VECTORS))
+                blend_strip(starts, count, index, weights, values + first, columns, out + first,
+                            vectors);
+        }
+    }
+}
+
 INLINE float distance(const float *a, const float *b, size_t count) {
     const size_t chains = 4; /* Enough to hide the latency of a multiply-add. */
     float total = 0;
@@ -150,11 +183,7 @@ static float least(const float *values, size_t count) {
     vector lowest = load(values);
     for (size_t k = LANES; k < count; k += LANES)
         lowest = lesser(lowest, load(values + k));
-    float result = lowest[0];
-    UNROLL for (int lane = 1; lane < LANES; lane++) {
-        result = lowest[lane] < result ? lowest[lane] : result;
-    }
-    return result;
+    return least_lane(lowest);
 }
 
 static size_t at_most(const float *values, size_t count, float limit, int32_t *found) {
@@ -188,8 +217,8 @@ static void exponentiate(float *values, size_t count) {
 
 #define KERNELS(set_name)                                                                          \
     {                                                                                              \
-        .name = (set_name), .multiply = multiply, .dots = dots, .distances = distances,            \
-        .byte_distances = byte_distances, .subtract = subtract, .subtract_bytes = subtract_bytes,  \
-        .add_scaled = add_scaled, .add_powers = add_powers, .least = least, .at_most = at_most,    \
-        .exponentiate = exponentiate                                                               \
+        .name = (set_name), .multiply = multiply, .dots = dots, .blend = blend,                    \
+        .describe = describe, .distances = distances, .byte_distances = byte_distances,            \
+        .subtract = subtract, .subtract_bytes = subtract_bytes, .add_scaled = add_scaled,          \
+        .add_powers = add_powers, .least = least, .at_most = at_most, .exponentiate = exponentiate \
     }

@@ -18,14 +18,6 @@ lp_status lp_targets_new(lp_context *ctx, lp_arena *arena, size_t capacity, size
     return LP_OK;
 }
 
-static float squared_norm(const float *values, size_t count) {
-    float sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (size_t k = 0; k < count; k++)
-        sum += values[k] * values[k];
-    return sum;
-}
-
 /* Any point among the rows keeps the norms small, so the mean of a few will do. */
 static void find_centre(const lp_kernels *kernels, const lp_rows *rows, float *centre, float *row) {
     const size_t columns = rows->matrix.columns, count = lp_min(rows->count, 32);
@@ -48,7 +40,7 @@ void lp_targets_pack(const lp_kernels *kernels, lp_targets *targets, const lp_ro
         float norm = far_away;
         if (i < rows->count) {
             lp_row_load(kernels, &rows->matrix, lp_rows_at(rows, i), targets->centre, row);
-            norm = squared_norm(row, columns);
+            norm = lp_squared_norm(row, columns);
             targets->largest_norm = fmaxf(targets->largest_norm, norm);
         }
         float *lane = targets->panels + (i - i % LP_PANEL) * (columns + EXTRA) + i % LP_PANEL;
@@ -82,7 +74,7 @@ void lp_scanner_load(lp_scanner *scanner, const lp_targets *targets, const lp_ro
     lp_rows_load(scanner->kernels, queries, targets->centre, scanner->tile, columns + EXTRA);
     for (size_t i = 0; i < queries->count; i++) {
         float *query = scanner->tile + i * (columns + EXTRA);
-        query[columns] = squared_norm(query, columns);
+        query[columns] = lp_squared_norm(query, columns);
         query[columns + 1] = 1;
         scanner->slack[i] = rounding * (query[columns] + targets->largest_norm);
     }

@@ -14,25 +14,42 @@ lp_status lp_neighbours_new(lp_context *ctx, lp_arena *arena, size_t rows, size_
     return LP_OK;
 }
 
-/* A value that at least k of the line do not exceed: the largest of the least of k stretches. */
-static float first_limit(const lp_scanner *scanner, const float *line, size_t k) {
-    const size_t stretch = scanner->targets->rows.count / k / LP_PAD * LP_PAD;
-    float limit = stretch ? 0 : INFINITY;
-    for (size_t i = 0; stretch && i < k; i++)
-        limit = fmaxf(limit, scanner->kernels->least(line + i * stretch, stretch));
-    return limit;
+/* Lists in `scanner->found` the targets that may belong on the query's line, give or take `slack`.
+ * While that line is not full, the least of each of k stretches of targets make do as one. */
+static size_t shortlist(const lp_neighbours *neighbours, size_t query, lp_scanner *scanner,
+                        const float *line, float slack) {
+    const size_t targets = scanner->targets->rows.count, k = neighbours->k;
+    const size_t stretch = targets / k / LP_PAD * LP_PAD;
+    float limit = lp_neighbours_reach(neighbours, query);
+    if (isinf(limit) && stretch) {
+        limit = -INFINITY;
+        for (size_t i = 0; i < k; i++) {
+            const float least = scanner->kernels->least(line + i * stretch, stretch);
+            limit = least > limit ? least : limit;
+        }
+    }
+    size_t count = scanner->kernels->at_most(line, scanner->targets->padded, limit + 2 * slack,
+                                             scanner->found);
+    while (count && (size_t)scanner->found[count - 1] >= targets)
+        count--;
+    return count;
+}
+
+void lp_neighbours_gather(lp_neighbours *neighbours, size_t query, lp_scanner *scanner, size_t line,
+                          size_t offset) {
+    const float *squared = lp_scanner_line(scanner, line);
+    const size_t count = shortlist(neighbours, query, scanner, squared, 0);
+    for (const int32_t *target = scanner->found; target < scanner->found + count; target++)
+        lp_neighbours_offer(neighbours, query, (int32_t)offset + *target, squared[*target]);
 }
 
 static void record(void *user, lp_scanner *scanner, size_t first) {
     lp_neighbours *neighbours = user;
     for (size_t i = 0; i < scanner->queries.count; i++) {
         const float *line = lp_scanner_line(scanner, i), slack = scanner->slack[i];
-        const float limit = first_limit(scanner, line, neighbours->k) + 2 * slack;
-        const size_t count =
-            scanner->kernels->at_most(line, scanner->targets->padded, limit, scanner->found);
+        const size_t count = shortlist(neighbours, first + i, scanner, line, slack);
         for (const int32_t *target = scanner->found; target < scanner->found + count; target++)
-            if ((size_t)*target < scanner->targets->rows.count &&
-                line[*target] - slack <= lp_neighbours_reach(neighbours, first + i))
+            if (line[*target] - slack <= lp_neighbours_reach(neighbours, first + i))
                 lp_neighbours_offer(neighbours, first + i, *target,
                                     lp_scanner_exact(scanner, i, (size_t)*target));
     }

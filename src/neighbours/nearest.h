@@ -36,6 +36,11 @@ static inline float lp_neighbours_reach(const lp_neighbours *neighbours, size_t 
     return neighbours->squared[(query + 1) * neighbours->k - 1];
 }
 
+/* Offers a query the targets that the scanner has measured for its line `line`, at their measured
+ * distances, with `offset` added to their positions. */
+void lp_neighbours_gather(lp_neighbours *neighbours, size_t query, lp_scanner *scanner, size_t line,
+                          size_t offset);
+
 /* By measuring every pair. `k` is at most the number of targets. A query that is a target too finds
  * itself. */
 lp_status lp_neighbours_exact(lp_context *ctx, lp_arena *arena, const lp_rows *queries,

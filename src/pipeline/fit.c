@@ -44,6 +44,8 @@ static lp_status propagate(lp_context *ctx, const job *j) {
     lp_fit *fit = j->fit;
     LP_SCRATCH(scratch);
     lp_seeds seeds = {j->rows, fit->classes.names.count, fit->answer_of};
+    if (j->method->needs_graph)
+        LP_TRY(lp_prepared_graph(ctx, j->prepared, &seeds.graph));
     lp_selection selection;
     if (j->method->needs_clusters) {
         LP_TRY(

@@ -9,8 +9,15 @@
 static const struct recipe {
     lp_choice choice;
     const char *features, *select, *propagate, *classifier;
-    double percentile;
+    double percentile, smoothing;
 } recipes[] = {
+    {{"graph", "learned features, and a neighbour graph to select and propagate on"},
+     "auto",
+     "kmeans",
+     "graph",
+     "landmarks",
+     95,
+     1},
     {{"tutorial", "KMeans on raw values; each answer goes to its cluster"},
      "raw",
      "kmeans",
@@ -41,6 +48,8 @@ const lp_setting lp_option_settings[] = {
     {"propagate", "NAME", "how answers reach other rows", FIELD(TEXT, propagate),
      .choices = &lp_propagators},
     {"classifier", "NAME", "what is trained", FIELD(TEXT, classifier), .choices = &lp_classifiers},
+    {"smoothing", "FACTOR", "how far features are smoothed over the graph before KMeans",
+     FIELD(NUMBER, smoothing), 0, 100},
     {"restarts", "N", "KMeans starts, of which the best is kept (1)", FIELD(COUNT, restarts), 1,
      1000},
     {"centres", "N", "centres of the distances features (50)", FIELD(COUNT, centres), 1, 10000},
@@ -54,6 +63,7 @@ static void follow(const struct recipe *recipe, lp_options *options) {
     options->propagate = recipe->propagate;
     options->classifier = recipe->classifier;
     options->percentile = recipe->percentile;
+    options->smoothing = recipe->smoothing;
 }
 
 lp_options lp_options_default(void) {

@@ -1,6 +1,7 @@
 #include "pipeline/prepared.h"
 
 #include "pipeline/options.h"
+#include "pipeline/smooth.h"
 
 #include <string.h>
 
@@ -14,6 +15,9 @@ lp_status lp_prepare(lp_context *ctx, const lp_data *data, const lp_options *opt
     LP_TRY(lp_features_learn(ctx, data, options, &p->store));
     LP_TRY(lp_features_apply(ctx, &p->arena, &p->store, data, 0, data->values.rows, &p->features));
     p->feature_seconds = lp_lap(&mark);
+    const lp_graph *graph;
+    if (options->smoothing > 0)
+        LP_TRY(lp_prepared_graph(ctx, p, &graph));
     *prepared = LP_TAKE(p);
     return LP_OK;
 }
@@ -22,6 +26,7 @@ void lp_prepared_free(lp_prepared *prepared) {
     if (!prepared)
         return;
     lp_arena_clear(&prepared->last.arena);
+    lp_arena_clear(&prepared->space_arena);
     lp_store_clear(&prepared->store);
     lp_arena_clear(&prepared->arena);
 }
@@ -43,9 +48,33 @@ lp_status lp_prepared_test(lp_context *ctx, lp_prepared *prepared, const lp_matr
     return LP_OK;
 }
 
+lp_status lp_prepared_graph(lp_context *ctx, lp_prepared *prepared, const lp_graph **graph) {
+    if (!prepared->graph.nodes) {
+        double mark = lp_clock();
+        lp_graph built;
+        LP_TRY(lp_graph_build(ctx, &prepared->arena, &prepared->features, &built));
+        prepared->graph = built;
+        prepared->graph_seconds = lp_lap(&mark);
+    }
+    *graph = &prepared->graph;
+    return LP_OK;
+}
+
 lp_status lp_prepared_space(lp_context *ctx, lp_prepared *prepared, const lp_options *options,
                             size_t questions, const lp_matrix **space) {
-    LP_UNUSED(ctx, options, questions);
     *space = &prepared->features;
+    if (options->smoothing == 0)
+        return LP_OK;
+    const lp_graph *graph;
+    LP_TRY(lp_prepared_graph(ctx, prepared, &graph));
+    const size_t steps = lp_smoothing_steps(graph, questions, options->smoothing);
+    if (steps != prepared->space_steps) {
+        prepared->space_steps = 0;
+        lp_arena_clear(&prepared->space_arena);
+        LP_TRY(lp_smooth(ctx, &prepared->space_arena, graph, &prepared->features, steps,
+                         &prepared->space));
+        prepared->space_steps = steps;
+    }
+    *space = &prepared->space;
     return LP_OK;
 }

@@ -4,6 +4,7 @@
 
 #include "cluster/kmeans.h"
 #include "features/features.h"
+#include "graph/graph.h"
 
 /* The rows that a selection asks about. */
 typedef struct lp_selection {
@@ -26,8 +27,12 @@ struct lp_prepared {
     const lp_data *data; /* Only its values may be read. */
     lp_store store;      /* What the features learned. */
     lp_matrix features, test_features;
+    lp_graph graph; /* Has no nodes until it is built. */
+    lp_arena space_arena;
+    lp_matrix space;    /* The last smoothed features... */
+    size_t space_steps; /* ...and how far they were walked; 0 if there are none. */
     lp_remembered last;
-    double feature_seconds;
+    double feature_seconds, graph_seconds;
 };
 
 LP_DEFINE_RELEASE(lp_prepared)
@@ -38,6 +43,9 @@ bool lp_options_share_features(const lp_options *a, const lp_options *b);
 /* The features of the data's test set, which it must have. */
 lp_status lp_prepared_test(lp_context *ctx, lp_prepared *prepared, const lp_matrix **features);
 
-/* Where rows are clustered when there are `questions` of them to ask about. */
+lp_status lp_prepared_graph(lp_context *ctx, lp_prepared *prepared, const lp_graph **graph);
+
+/* Where rows are clustered when there are `questions` of them to ask about: the features, smoothed
+ * over the graph if the options say so. The result lasts until the next call. */
 lp_status lp_prepared_space(lp_context *ctx, lp_prepared *prepared, const lp_options *options,
                             size_t questions, const lp_matrix **space);

@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-static const lp_selector *const methods[] = {&lp_selector_kmeans, &lp_selector_random};
+static const lp_selector *const methods[] = {&lp_selector_kmeans, &lp_selector_random,
+                                             &lp_selector_farthest, &lp_selector_typical};
 
 const lp_choices lp_selectors = LP_CHOICE_POINTERS("selection", methods);
 
@@ -23,6 +24,18 @@ lp_status lp_request_clusters(lp_context *ctx, lp_arena *arena, const lp_request
     return lp_kmeans(ctx, arena, space, &kmeans, clusters);
 }
 
+void lp_selection_take_least(lp_selection *selection, const float *costs, size_t rows) {
+    const size_t first_free = selection->count;
+    for (; selection->count < selection->clusters.centres.rows; selection->count++)
+        selection->rows[selection->count] = -1;
+    for (size_t row = 0; row < rows; row++) {
+        const size_t cluster = (size_t)selection->clusters.of_row[row];
+        int32_t *best = &selection->rows[cluster];
+        if (cluster >= first_free && (*best < 0 || costs[row] < costs[*best]))
+            *best = (int32_t)row;
+    }
+}
+
 static lp_status choose(lp_context *ctx, lp_arena *arena, const lp_selector *method,
                         const lp_request *request, lp_selection *selection) {
     *selection = (lp_selection){.count = request->asked_count};
@@ -37,6 +50,7 @@ static lp_status choose_afresh(lp_context *ctx, lp_prepared *prepared, const lp_
     lp_remembered *last = &prepared->last;
     if (last->method != method || last->seed != ctx->seed || last->options.budget != wanted ||
         last->options.restarts != options->restarts ||
+        last->options.smoothing != options->smoothing ||
         last->options.repeat_rows != options->repeat_rows) {
         lp_arena_clear(&last->arena);
         *last = (lp_remembered){.seed = ctx->seed, .options = *options};

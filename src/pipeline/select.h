@@ -21,11 +21,16 @@ typedef struct lp_selector {
 } lp_selector;
 
 extern const lp_choices lp_selectors;
-extern const lp_selector lp_selector_kmeans, lp_selector_random;
+extern const lp_selector lp_selector_kmeans, lp_selector_random, lp_selector_farthest,
+    lp_selector_typical;
 
 /* KMeans with a cluster grown around each asked row, and a free one for each wanted row. */
 lp_status lp_request_clusters(lp_context *ctx, lp_arena *arena, const lp_request *request,
                               lp_clusters *clusters);
+
+/* Has each of the selection's free clusters ask about its member of least cost; -1 if it is empty.
+ */
+void lp_selection_take_least(lp_selection *selection, const float *costs, size_t rows);
 
 /* Clusters for the questions that train, with the row that each stands for. Those of one whole
  * selection get that selection's own clusters; around any others, clusters are grown. The result

@@ -6,7 +6,12 @@
 
 static const lp_propagator none = {.choice = {"none", "train on the answers alone"}};
 
-static const lp_propagator *const methods[] = {&none, &lp_propagator_cluster};
+static const lp_propagator *const methods[] = {&none,
+                                               &lp_propagator_cluster,
+                                               &lp_propagator_graph,
+                                               &lp_propagator_laplace,
+                                               &lp_propagator_spreading,
+                                               &lp_propagator_poisson};
 
 const lp_choices lp_propagators = LP_CHOICE_POINTERS("propagation", methods);
 

@@ -4,6 +4,7 @@
 #include "base/choices.h"
 #include "cluster/kmeans.h"
 #include "data/classes.h"
+#include "graph/graph.h"
 
 typedef struct lp_seeds {
     size_t rows, classes;
@@ -11,6 +12,7 @@ typedef struct lp_seeds {
     /* For methods that need clusters: those of the questions, and the answer that each got. */
     const lp_clusters *clusters;
     const int32_t *cluster_class;
+    const lp_graph *graph; /* For methods that need it. */
 } lp_seeds;
 
 typedef struct lp_spread {
@@ -22,13 +24,14 @@ typedef struct lp_spread {
 
 typedef struct lp_propagator {
     lp_choice choice;
-    bool needs_clusters;
+    bool needs_clusters, needs_graph;
     /* Fills the spread's arrays; NULL to propagate nothing. */
     lp_status (*spread)(lp_context *ctx, const lp_seeds *seeds, lp_spread *spread);
 } lp_propagator;
 
 extern const lp_choices lp_propagators;
-extern const lp_propagator lp_propagator_cluster;
+extern const lp_propagator lp_propagator_cluster, lp_propagator_graph, lp_propagator_laplace,
+    lp_propagator_spreading, lp_propagator_poisson;
 
 /* Runs the method; answered rows keep their answers whatever it says. */
 lp_status lp_propagate(lp_context *ctx, lp_arena *arena, const lp_propagator *method,

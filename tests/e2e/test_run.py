@@ -8,7 +8,7 @@ from PIL import Image
 from support import answer, digits, read_csv, write_csv, write_idx, write_idx_folder, write_table
 
 IMAGES, LABELS = digits()
-RECIPES = ["tutorial", "random"]
+RECIPES = ["graph", "tutorial", "random"]
 
 
 def outputs(folder):

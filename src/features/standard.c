@@ -1,0 +1,38 @@
+#include "features/features.h"
+
+#include "kernels/rows.h"
+
+#include <math.h>
+
+static lp_status learn(lp_context *ctx, const lp_matrix *x, lp_shape shape,
+                       const lp_options *options, lp_store *store) {
+    LP_UNUSED(shape, options);
+    LP_SCRATCH(scratch);
+    const lp_rows rows = lp_all_rows(x);
+    lp_moments moments;
+    lp_matrix factors;
+    LP_TRY(lp_rows_moments(ctx, &scratch, &rows, &moments));
+    LP_TRY(lp_store_add(ctx, store, "standard.factors", LP_FLOAT, 1, x->columns, &factors));
+    for (size_t j = 0; j < x->columns; j++) {
+        const float deviation = (float)sqrt(moments.variance[j]);
+        lp_float_row(&factors, 0)[j] = isnormal(deviation) ? 1 / deviation : 0;
+    }
+    return lp_store_put_floats(ctx, store, "standard.centre", moments.mean, x->columns);
+}
+
+static lp_status apply(lp_context *ctx, lp_arena *arena, const lp_store *store, const lp_matrix *x,
+                       lp_shape shape, lp_matrix *out) {
+    LP_UNUSED(shape);
+    const float *centre, *factors;
+    LP_TRY(lp_store_get_floats(ctx, store, "standard.centre", x->columns, &centre));
+    LP_TRY(lp_store_get_floats(ctx, store, "standard.factors", x->columns, &factors));
+    const lp_rows rows = lp_all_rows(x);
+    LP_TRY(lp_rows_to_floats(ctx, arena, &rows, centre, out));
+    for (size_t row = 0; row < x->rows; row++)
+        for (size_t j = 0; j < x->columns; j++)
+            lp_float_row(out, row)[j] *= factors[j];
+    return LP_OK;
+}
+
+const lp_feature_method lp_features_standard = {
+    {"standard", "each column with mean 0 and deviation 1"}, learn, apply};

@@ -1,0 +1,118 @@
+#include "graph/edges.h"
+
+#include <math.h>
+
+enum { NEIGHBOURS = 10 };
+
+/* A node's farthest neighbour weighs exp(-sharpness). */
+static const float sharpness = 4;
+
+size_t lp_edges_neighbours(size_t nodes) {
+    return lp_min(NEIGHBOURS, nodes - 1);
+}
+
+/* Strikes the node off its own line, and turns the squared distances into weights. A node that has
+ * no neighbour keeps a loop, so that a walk can stay there. */
+static void weigh(lp_neighbours *neighbours, size_t node, float *spacing) {
+    int32_t *index = neighbours->index + node * neighbours->k;
+    float *line = neighbours->squared + node * neighbours->k;
+    size_t count = 0;
+    for (size_t i = 0; i < neighbours->k && count + 1 < neighbours->k; i++)
+        if (index[i] >= 0 && (size_t)index[i] != node) {
+            index[count] = index[i];
+            line[count++] = fmaxf(line[i], 0);
+        }
+    for (size_t i = 0; i < count; i++) {
+        *spacing += sqrtf(line[i]) / (float)count;
+        line[i] = expf(line[count - 1] > 0 ? -sharpness * line[i] / line[count - 1] : 0);
+    }
+    if (!count) {
+        index[count] = (int32_t)node;
+        line[count++] = 1;
+    }
+    for (; count < neighbours->k; count++)
+        index[count] = -1;
+}
+
+/* The weight that `from` gives `to`; 0 if it is no neighbour. */
+static float weight(const lp_neighbours *neighbours, int32_t from, size_t to) {
+    const size_t first = (size_t)from * neighbours->k;
+    float found = 0;
+    for (size_t at = first; at < first + neighbours->k; at++)
+        found += neighbours->index[at] == (int32_t)to ? neighbours->squared[at] : 0;
+    return found;
+}
+
+static int32_t root_of(int32_t *parent, int32_t node) {
+    while (parent[node] != node)
+        node = parent[node] = parent[parent[node]];
+    return node;
+}
+
+/* Union-find whose roots are the least of their sets, so that one pass upwards can number them. */
+static void find_parts(const lp_neighbours *neighbours, lp_graph *graph) {
+    int32_t *parent = graph->part_of;
+    for (size_t node = 0; node < graph->nodes; node++)
+        parent[node] = (int32_t)node;
+    for (size_t node = 0; node < graph->nodes; node++)
+        for (const int32_t *end = neighbours->index + node * neighbours->k; *end >= 0; end++) {
+            const int32_t a = root_of(parent, (int32_t)node), b = root_of(parent, *end);
+            parent[a > b ? a : b] = a > b ? b : a;
+        }
+    graph->parts = 0;
+    for (size_t node = 0; node < graph->nodes; node++)
+        parent[node] =
+            (size_t)parent[node] == node ? (int32_t)graph->parts++ : parent[parent[node]];
+}
+
+static void add_edge(lp_graph *graph, size_t *next, size_t from, size_t to, float value) {
+    graph->ends[next[from]] = (int32_t)to;
+    graph->chances[next[from]++] = value;
+    graph->degrees[from] += value;
+}
+
+lp_status lp_edges_build(lp_context *ctx, lp_arena *arena, lp_neighbours *neighbours,
+                         lp_graph *graph) {
+    const size_t nodes = graph->nodes, k = neighbours->k;
+    const int32_t *index = neighbours->index;
+    LP_SCRATCH(scratch);
+    float *back;
+    LP_NEW_GRID(ctx, &scratch, back, nodes, k);
+    LP_NEW(ctx, arena, graph->starts, nodes + 2);
+    LP_NEW(ctx, arena, graph->degrees, nodes);
+    LP_NEW(ctx, arena, graph->spacing, nodes);
+    LP_NEW(ctx, arena, graph->part_of, nodes);
+#pragma omp parallel num_threads(ctx->threads)
+    {
+#pragma omp for
+        for (size_t node = 0; node < nodes; node++)
+            weigh(neighbours, node, &graph->spacing[node]);
+#pragma omp for
+        for (size_t node = 0; node < nodes; node++)
+            for (size_t at = node * k; index[at] >= 0; at++)
+                back[at] = weight(neighbours, index[at], node);
+    }
+
+    /* As in lp_groups_build, the starts are kept one place late until filling puts them right. */
+    size_t *next = graph->starts + 1;
+    for (size_t node = 0; node < nodes; node++)
+        for (size_t at = node * k; index[at] >= 0; at++) {
+            next[node + 1]++;
+            next[index[at] + 1] += back[at] == 0;
+        }
+    for (size_t node = 0; node < nodes; node++)
+        next[node + 1] += next[node];
+    LP_NEW(ctx, arena, graph->ends, next[nodes]);
+    LP_NEW(ctx, arena, graph->chances, next[nodes]);
+    for (size_t node = 0; node < nodes; node++)
+        for (size_t at = node * k; index[at] >= 0; at++) {
+            add_edge(graph, next, node, (size_t)index[at], neighbours->squared[at] + back[at]);
+            if (back[at] == 0)
+                add_edge(graph, next, (size_t)index[at], node, neighbours->squared[at]);
+        }
+    for (size_t node = 0; node < nodes; node++)
+        for (size_t e = graph->starts[node]; e < graph->starts[node + 1]; e++)
+            graph->chances[e] /= graph->degrees[node];
+    find_parts(neighbours, graph);
+    return LP_OK;
+}

@@ -1,0 +1,140 @@
+#include "graph/graph.h"
+
+#include "graph/edges.h"
+#include "graph/lists.h"
+
+#include <string.h>
+
+enum {
+    PROBES = 8,
+    MOST_NODES = 100000,
+    FEWEST_TO_THIN = 400,
+    MOST_THINNINGS = 3,
+    RECALL_SAMPLE = 1000
+};
+
+/* A node is in a clump if a walk of two steps is this likely to end among its own neighbours. */
+static const float clumped = 0.9F;
+/* The nodes are thinned if at least this share of them would go. */
+static const double worth_thinning = 0.25;
+
+static float chance_to_stay(const lp_graph *graph, size_t node, size_t *near) {
+    near[node] = node + 1;
+    for (size_t e = graph->starts[node]; e < graph->starts[node + 1]; e++)
+        near[graph->ends[e]] = node + 1;
+    float stay = 0;
+    for (size_t e = graph->starts[node]; e < graph->starts[node + 1]; e++)
+        for (size_t f = graph->starts[graph->ends[e]]; f < graph->starts[graph->ends[e] + 1]; f++)
+            stay += near[graph->ends[f]] == node + 1 ? graph->chances[e] * graph->chances[f] : 0;
+    return stay;
+}
+
+/* Lists the rows of the nodes that remain when each clump keeps one. */
+static lp_status thin(lp_context *ctx, lp_arena *arena, const lp_graph *graph, lp_rows *kept) {
+    enum { SAMPLE = 1000 };
+    LP_SCRATCH(scratch);
+    size_t *near, seen = 0, in_clumps = 0;
+    LP_NEW(ctx, &scratch, near, graph->nodes);
+    for (size_t node = 0; node < graph->nodes; node += lp_ceil_div(graph->nodes, SAMPLE), seen++)
+        in_clumps += chance_to_stay(graph, node, near) >= clumped;
+    if ((double)in_clumps < worth_thinning * (double)seen)
+        return LP_OK;
+
+    bool *dropped;
+    int32_t *rows;
+    LP_NEW(ctx, &scratch, dropped, graph->nodes);
+    LP_NEW(ctx, arena, rows, graph->nodes);
+    *kept = (lp_rows){kept->matrix, rows, 0};
+    for (size_t node = 0; node < graph->nodes; node++) {
+        if (dropped[node])
+            continue;
+        rows[kept->count++] = graph->row_of[node];
+        if (chance_to_stay(graph, node, near) < clumped)
+            continue;
+        const float typical = 1 / (float)(graph->starts[node + 1] - graph->starts[node]);
+        for (size_t e = graph->starts[node]; e < graph->starts[node + 1]; e++)
+            dropped[graph->ends[e]] |= graph->chances[e] >= typical / 2;
+    }
+    return LP_OK;
+}
+
+static lp_status connect_nodes(lp_context *ctx, lp_arena *packed, lp_arena *edges,
+                               const lp_rows *rows, lp_lists *lists, lp_graph *graph) {
+    LP_TRY(lp_lists_build(ctx, packed, rows, lists));
+    graph->nodes = rows->count;
+    LP_NEW(ctx, edges, graph->row_of, graph->nodes);
+    memcpy(graph->row_of, lists->groups.members, graph->nodes * sizeof *graph->row_of);
+    LP_SCRATCH(scratch);
+    lp_neighbours neighbours;
+    LP_TRY(lp_lists_search(ctx, &scratch, lists,
+                           &(lp_rows){rows->matrix, graph->row_of, rows->count},
+                           lp_max(lp_edges_neighbours(rows->count), 1) + 1, PROBES, &neighbours));
+    return lp_edges_build(ctx, edges, &neighbours, graph);
+}
+
+static lp_status attach_rows(lp_context *ctx, const lp_matrix *x, const lp_lists *lists,
+                             lp_graph *graph) {
+    for (size_t row = 0; row < x->rows; row++)
+        graph->node_of[row] = -1;
+    for (size_t node = 0; node < graph->nodes; node++)
+        graph->node_of[graph->row_of[node]] = (int32_t)node;
+    if (graph->nodes == x->rows)
+        return LP_OK;
+    LP_SCRATCH(scratch);
+    int32_t *others;
+    size_t count = 0;
+    LP_NEW(ctx, &scratch, others, x->rows - graph->nodes);
+    for (size_t row = 0; row < x->rows; row++)
+        if (graph->node_of[row] < 0)
+            others[count++] = (int32_t)row;
+    lp_neighbours nearest;
+    LP_TRY(lp_lists_search(ctx, &scratch, lists, &(lp_rows){*x, others, count}, 1, PROBES / 2,
+                           &nearest));
+    for (size_t i = 0; i < count; i++)
+        graph->node_of[others[i]] = nearest.index[i];
+    return LP_OK;
+}
+
+lp_status lp_graph_build(lp_context *ctx, lp_arena *arena, const lp_matrix *x, lp_graph *graph) {
+    LP_SCRATCH(scratch);
+    LP_SCRATCH(packed);
+    LP_SCRATCH(edges);
+    const lp_rows all = lp_all_rows(x);
+    lp_rows rows;
+    lp_lists lists;
+    LP_TRY(lp_progress(ctx, "linking neighbours", 0));
+    LP_TRY(lp_rows_sample(ctx, &scratch, &all, MOST_NODES, &rows));
+    for (size_t round = 0;; round++) {
+        LP_TRY(connect_nodes(ctx, &packed, &edges, &rows, &lists, graph));
+        if (round < MOST_THINNINGS && graph->nodes >= FEWEST_TO_THIN)
+            LP_TRY(thin(ctx, &scratch, graph, &rows));
+        if (rows.count == graph->nodes)
+            break;
+        lp_arena_clear(&packed);
+        lp_arena_clear(&edges);
+    }
+    lp_arena_adopt(arena, &edges);
+    graph->rows = x->rows;
+    LP_NEW(ctx, arena, graph->node_of, x->rows);
+    return attach_rows(ctx, x, &lists, graph);
+}
+
+lp_status lp_graph_recall(lp_context *ctx, const lp_graph *graph, const lp_matrix *x,
+                          double *recall) {
+    LP_SCRATCH(scratch);
+    const lp_rows nodes = {*x, graph->row_of, graph->nodes};
+    lp_rows sample;
+    lp_neighbours exact;
+    LP_TRY(lp_rows_sample(ctx, &scratch, &nodes, RECALL_SAMPLE, &sample));
+    LP_TRY(lp_neighbours_exact(ctx, &scratch, &sample, &nodes, lp_edges_neighbours(nodes.count) + 1,
+                               &exact));
+    size_t wanted = 0, found = 0;
+    for (size_t at = 0; at < exact.rows * exact.k; at++) {
+        const int32_t node = graph->node_of[lp_rows_at(&sample, at / exact.k)];
+        wanted += exact.index[at] != node;
+        for (size_t e = graph->starts[node]; e < graph->starts[node + 1]; e++)
+            found += graph->ends[e] == exact.index[at] && exact.index[at] != node;
+    }
+    *recall = wanted ? (double)found / (double)wanted : 1;
+    return LP_OK;
+}

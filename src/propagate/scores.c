@@ -1,0 +1,59 @@
+#include "propagate/scores.h"
+
+#include <math.h>
+#include <string.h>
+
+lp_status lp_scores_new(lp_context *ctx, lp_arena *arena, const lp_seeds *seeds,
+                        lp_scores *scores) {
+    LP_TRY(lp_graph_values_new(ctx, arena, seeds->graph, seeds->classes, &scores->values));
+    LP_NEW(ctx, arena, scores->answered, seeds->graph->nodes);
+    for (size_t row = 0; row < seeds->rows; row++)
+        scores->answered[seeds->graph->node_of[row]] |= seeds->answer_of[row] != LP_NO_CLASS;
+    lp_scores_clamp(seeds, scores);
+    return LP_OK;
+}
+
+void lp_scores_clamp(const lp_seeds *seeds, lp_scores *scores) {
+    const lp_graph *graph = seeds->graph;
+    for (size_t node = 0; node < graph->nodes; node++)
+        if (scores->answered[node])
+            memset(lp_row(&scores->values, node), 0, lp_row_size(&scores->values));
+    for (size_t row = 0; row < seeds->rows; row++)
+        if (seeds->answer_of[row] != LP_NO_CLASS)
+            lp_float_row(&scores->values, (size_t)graph->node_of[row])[seeds->answer_of[row]]++;
+    for (size_t node = 0; node < graph->nodes; node++) {
+        float *line = lp_float_row(&scores->values, node), total = 0;
+        for (size_t c = 0; scores->answered[node] && c < seeds->classes; c++)
+            total += line[c];
+        for (size_t c = 0; total > 1 && c < seeds->classes; c++)
+            line[c] /= total;
+    }
+}
+
+static float lead(const float *line, size_t classes, size_t best) {
+    float second = -INFINITY;
+    for (size_t c = 0; c < classes; c++)
+        second = c != best && line[c] > second ? line[c] : second;
+    return line[best] - second;
+}
+
+lp_status lp_scores_decide(lp_context *ctx, const lp_seeds *seeds, const lp_scores *scores,
+                           lp_spread *spread) {
+    const lp_graph *graph = seeds->graph;
+    LP_SCRATCH(scratch);
+    bool *reached;
+    LP_NEW(ctx, &scratch, reached, graph->parts);
+    for (size_t node = 0; node < graph->nodes; node++)
+        reached[graph->part_of[node]] |= scores->answered[node];
+    spread->groups = seeds->classes;
+#pragma omp parallel for num_threads(ctx->threads) if (seeds->rows > 4096)
+    for (size_t row = 0; row < seeds->rows; row++) {
+        const size_t node = (size_t)graph->node_of[row];
+        const float *line = lp_float_row(&scores->values, node);
+        const size_t best = lp_largest(line, seeds->classes);
+        const bool known = reached[graph->part_of[node]] && line[best] > 0;
+        spread->labels[row] = spread->group_of[row] = known ? (int32_t)best : LP_NO_CLASS;
+        spread->remoteness[row] = -lead(line, seeds->classes, best);
+    }
+    return LP_OK;
+}
