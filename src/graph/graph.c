@@ -2,6 +2,7 @@
 
 #include "graph/edges.h"
 #include "graph/lists.h"
+#include "graph/twins.h"
 
 #include <string.h>
 
@@ -72,24 +73,25 @@ static lp_status connect_nodes(lp_context *ctx, lp_arena *packed, lp_arena *edge
     return lp_edges_build(ctx, edges, &neighbours, graph);
 }
 
-static lp_status attach_rows(lp_context *ctx, const lp_matrix *x, const lp_lists *lists,
+/* Gives each distinct row its own node, or the nearest. */
+static lp_status attach_rows(lp_context *ctx, const lp_rows *distinct, const lp_lists *lists,
                              lp_graph *graph) {
-    for (size_t row = 0; row < x->rows; row++)
+    for (size_t row = 0; row < graph->rows; row++)
         graph->node_of[row] = -1;
     for (size_t node = 0; node < graph->nodes; node++)
         graph->node_of[graph->row_of[node]] = (int32_t)node;
-    if (graph->nodes == x->rows)
+    if (graph->nodes == distinct->count)
         return LP_OK;
     LP_SCRATCH(scratch);
     int32_t *others;
     size_t count = 0;
-    LP_NEW(ctx, &scratch, others, x->rows - graph->nodes);
-    for (size_t row = 0; row < x->rows; row++)
-        if (graph->node_of[row] < 0)
-            others[count++] = (int32_t)row;
+    LP_NEW(ctx, &scratch, others, distinct->count - graph->nodes);
+    for (size_t i = 0; i < distinct->count; i++)
+        if (graph->node_of[distinct->index[i]] < 0)
+            others[count++] = distinct->index[i];
     lp_neighbours nearest;
-    LP_TRY(lp_lists_search(ctx, &scratch, lists, &(lp_rows){*x, others, count}, 1, PROBES / 2,
-                           &nearest));
+    LP_TRY(lp_lists_search(ctx, &scratch, lists, &(lp_rows){distinct->matrix, others, count}, 1,
+                           PROBES / 2, &nearest));
     for (size_t i = 0; i < count; i++)
         graph->node_of[others[i]] = nearest.index[i];
     return LP_OK;
@@ -99,11 +101,12 @@ lp_status lp_graph_build(lp_context *ctx, lp_arena *arena, const lp_matrix *x, l
     LP_SCRATCH(scratch);
     LP_SCRATCH(packed);
     LP_SCRATCH(edges);
-    const lp_rows all = lp_all_rows(x);
-    lp_rows rows;
+    int32_t *first_of;
+    lp_rows distinct, rows;
     lp_lists lists;
     LP_TRY(lp_progress(ctx, "linking neighbours", 0));
-    LP_TRY(lp_rows_sample(ctx, &scratch, &all, MOST_NODES, &rows));
+    LP_TRY(lp_find_twins(ctx, &scratch, x, &first_of, &distinct));
+    LP_TRY(lp_rows_sample(ctx, &scratch, &distinct, MOST_NODES, &rows));
     for (size_t round = 0;; round++) {
         LP_TRY(connect_nodes(ctx, &packed, &edges, &rows, &lists, graph));
         if (round < MOST_THINNINGS && graph->nodes >= FEWEST_TO_THIN)
@@ -116,7 +119,10 @@ lp_status lp_graph_build(lp_context *ctx, lp_arena *arena, const lp_matrix *x, l
     lp_arena_adopt(arena, &edges);
     graph->rows = x->rows;
     LP_NEW(ctx, arena, graph->node_of, x->rows);
-    return attach_rows(ctx, x, &lists, graph);
+    LP_TRY(attach_rows(ctx, &distinct, &lists, graph));
+    for (size_t row = 0; row < x->rows; row++)
+        graph->node_of[row] = graph->node_of[first_of[row]];
+    return LP_OK;
 }
 
 lp_status lp_graph_recall(lp_context *ctx, const lp_graph *graph, const lp_matrix *x,

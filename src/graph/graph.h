@@ -1,8 +1,8 @@
 /* The neighbour graph, as the steps of a random walk.
  *
- * Its nodes are rows, but not always all of them. Near-duplicates would be each other's only
- * neighbours, so they share a node; and a very large pool is sampled, each other row sharing the
- * node nearest to it. Nodes are numbered so that neighbours lie close in memory. */
+ * Its nodes are rows, but not always all of them. Duplicates and near-duplicates would be each
+ * other's only neighbours, so they share a node; and a very large pool is sampled, each other row
+ * sharing the node nearest to it. Nodes are numbered so that neighbours lie close in memory. */
 #pragma once
 
 #include "base/matrix.h"
