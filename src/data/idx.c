@@ -51,7 +51,8 @@ static lp_status read_elements(lp_context *ctx, lp_input *input, lp_arena *arena
     const size_t row_size = lp_row_size(&file->elements), size = file->elements.rows * row_size;
     lp_buffer content = {0};
     /* Asking for one byte too many also makes zlib verify the stream's checksum. */
-    LP_TRY(lp_input_append(ctx, input, size + 1, arena, &content));
+    LP_TRY(lp_buffer_reserve(ctx, arena, &content, lp_min(size, input->most) + 1));
+    LP_TRY(lp_input_read(ctx, input, content.data, lp_min(size, input->most) + 1, &content.size));
     if (content.size < size)
         return LP_FAIL(ctx, LP_BAD_INPUT, "%s: cut short after %zu of its %zu rows", input->name,
                        content.size / row_size, file->elements.rows);

@@ -4,6 +4,7 @@
 
 #include "base/matrix.h"
 #include "base/texts.h"
+#include "data/input.h"
 
 #include <stdio.h>
 
@@ -49,7 +50,7 @@ lp_status lp_store_get_texts(lp_context *ctx, lp_arena *arena, const lp_store *s
 lp_status lp_store_damaged(lp_context *ctx, const char *name);
 
 void lp_store_write(FILE *stream, const lp_store *store);
-lp_status lp_store_read(lp_context *ctx, const char *path, lp_store *store);
+lp_status lp_store_read(lp_context *ctx, lp_input *input, lp_store *store);
 void lp_store_clear(lp_store *store);
 
 static inline size_t lp_store_count(const lp_store *store) {

@@ -1,8 +1,6 @@
 /* The model file, as docs/formats.md describes it. */
 #include "data/store.h"
 
-#include "data/input.h"
-
 #include <string.h>
 #include <zlib.h>
 
@@ -68,20 +66,17 @@ static lp_status parse_entries(lp_context *ctx, const char *path, const uint8_t 
     return next == end ? LP_OK : damaged(ctx, path);
 }
 
-lp_status lp_store_read(lp_context *ctx, const char *path, lp_store *store) {
-    LP_INPUT(input);
-    LP_TRY(lp_input_open(ctx, path, &input));
-    if (input.head_size < sizeof magic || memcmp(input.head, magic, sizeof magic) != 0)
+lp_status lp_store_read(lp_context *ctx, lp_input *input, lp_store *store) {
+    const char *path = input->name;
+    if (input->head_size < sizeof magic || memcmp(input->head, magic, sizeof magic) != 0)
         return LP_FAIL(ctx, LP_BAD_INPUT, "%s: not a labelprop model", path);
-    LP_SCRATCH(scratch);
-    lp_buffer content = {0};
-    LP_TRY(lp_input_append(ctx, &input, SIZE_MAX, &scratch, &content));
+    LP_TRY(lp_input_peek(ctx, input, SIZE_MAX));
 
     file_header file;
     uint32_t sum;
-    if (content.size < sizeof file + sizeof sum)
+    if (input->head_size < sizeof file + sizeof sum)
         return damaged(ctx, path);
-    const uint8_t *bytes = content.data, *end = bytes + content.size - sizeof sum;
+    const uint8_t *bytes = input->head, *end = bytes + input->head_size - sizeof sum;
     memcpy(&file, bytes, sizeof file);
     memcpy(&sum, end, sizeof sum);
     if (file.version > VERSION)

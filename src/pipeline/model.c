@@ -64,7 +64,9 @@ lp_status lp_model_save(lp_context *ctx, const char *path, const lp_model *model
 lp_status lp_model_load(lp_context *ctx, const char *path, lp_model **model) {
     LP_AUTO(lp_model_release) lp_model *m = NULL;
     LP_NEW_OBJECT(ctx, m);
-    LP_TRY(lp_store_read(ctx, path, &m->store));
+    LP_INPUT(input);
+    LP_TRY(lp_input_open(ctx, path, &input));
+    LP_TRY(lp_store_read(ctx, &input, &m->store));
     const lp_status status = lp_store_get_texts(ctx, &m->arena, &m->store, "classes", &m->classes);
     if (status != LP_OK)
         return LP_FAIL(ctx, status, "%s: %s", path, ctx->message);
