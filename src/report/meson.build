@@ -1,0 +1,1 @@
+sources += embed.process(files('page.css'))

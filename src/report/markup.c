@@ -1,0 +1,35 @@
+#include "report/markup.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+static bool starts_character(char byte) {
+    return ((unsigned char)byte & 0xc0) != 0x80;
+}
+
+size_t lp_characters(const char *text) {
+    size_t count = 0;
+    for (; *text; text++)
+        count += starts_character(*text);
+    return count;
+}
+
+void lp_escape_cut(FILE *stream, const char *text, size_t most) {
+    const bool cut = lp_characters(text) > most;
+    for (size_t written = 0; *text; text++) {
+        written += starts_character(*text);
+        if (cut && written >= most)
+            break;
+        if (strchr("&<>\"'", *text))
+            fprintf(stream, "&#%d;", *text);
+        else /* XML has no way to write a control character. */
+            fputc((unsigned char)*text < ' ' ? ' ' : *text, stream);
+    }
+    if (cut)
+        fputs("…", stream);
+}
+
+void lp_escape(FILE *stream, const char *text) {
+    lp_escape_cut(stream, text, SIZE_MAX);
+}
