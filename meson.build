@@ -28,10 +28,31 @@ includes = include_directories('include', 'src')
 
 subdir('src')
 
+if get_option('wheel')
+  subdir('python')
+  subdir_done()
+endif
+
+library = shared_library('labelprop',
+  link_whole: layers,
+  dependencies: libraries,
+  version: meson.project_version(),
+  install: true)
+install_subdir('include/labelprop', install_dir: get_option('includedir'))
+import('pkgconfig').generate(name: 'labelprop',
+  description: 'Label a whole data set from a few answers',
+  libraries: ['-L${libdir}', '-llabelprop'],
+  install_dir: get_option('libdir') / 'pkgconfig')
+
 program = executable('labelprop', program_sources,
   dependencies: [internal, program_libraries],
   install: true)
+custom_target(output: 'labelprop.1', command: [program, 'manual'], capture: true,
+  install: true, install_dir: get_option('mandir') / 'man1')
+custom_target(output: 'labelprop.bash', command: [program, 'completion'], capture: true,
+  install: true, install_dir: get_option('datadir') / 'bash-completion/completions')
 
+executable('example', 'examples/label.c', include_directories: 'include', link_with: library)
 if get_option('tests')
   subdir('tests')
 endif

@@ -10,7 +10,7 @@ embed = generator(find_program('base/embed.py'),
 
 # A layer uses only those before it.
 foreach layer : ['base', 'kernels', 'data', 'neighbours', 'cluster', 'graph', 'features', 'propagate',
-                 'classify', 'metrics', 'pipeline', 'report', 'web', 'cli']
+                 'classify', 'metrics', 'pipeline', 'report'] + (get_option('wheel') ? [] : ['web', 'cli'])
   subdir(layer)
   found = files(run_command('find', layer, '-name', '*.c', '!', '-name', 'plain.c', '!', '-name', 'avx*.c',
     '!', '-path', '*/mpi/*', check: true).stdout().split())
@@ -28,10 +28,3 @@ layers = static_library('layers', sources,
   link_whole: kernel_sets,
   gnu_symbol_visibility: 'hidden')
 internal = declare_dependency(link_with: layers, include_directories: includes, dependencies: libraries)
-
-library = shared_library('labelprop',
-  link_whole: layers,
-  dependencies: libraries,
-  version: meson.project_version(),
-  install: true)
-install_headers('../include/labelprop/labelprop.h', subdir: 'labelprop')

@@ -8,6 +8,8 @@
 
 enum { CLI_MOST_TABLES = 6 };
 
+#define CLI_SUMMARY "turns a few answers into labels for a whole data set, and a classifier"
+
 typedef struct cli cli;
 
 typedef struct cli_command {
@@ -19,6 +21,10 @@ typedef struct cli_command {
 } cli_command;
 
 extern const lp_choices cli_commands;
+
+static inline const cli_command *cli_command_at(size_t index) {
+    return (const cli_command *)lp_choice_at(&cli_commands, index);
+}
 
 typedef struct cli_common {
     size_t seed, threads;

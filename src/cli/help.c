@@ -7,7 +7,7 @@ static void print_choices(FILE *stream, const lp_choices *choices, int indent) {
 }
 
 void cli_print_overview(FILE *stream) {
-    fputs("labelprop turns a few answers into labels for a whole data set, and a classifier.\n\n"
+    fputs("labelprop " CLI_SUMMARY ".\n\n"
           "Usage: labelprop COMMAND [OPTIONS]\n\n",
           stream);
     print_choices(stream, &cli_commands, 2);

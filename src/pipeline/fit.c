@@ -103,20 +103,29 @@ static lp_status train(lp_context *ctx, const job *j) {
     return lp_classifier_train(ctx, j->options->classifier, &training, &fit->model->store);
 }
 
+/* Gives a row that trained its own label, whatever the classifier prefers, by moving a share of
+ * the probability there. */
+static void insist(lp_fit *fit, size_t row, float certainty) {
+    const size_t classes = fit->classes.names.count, label = (size_t)fit->spread.labels[row];
+    float *line = fit->result.probabilities + row * classes;
+    for (size_t c = 0; c < classes; c++)
+        line[c] = (1 - certainty) * line[c] + (c == label ? certainty : 0);
+    fit->result.classes[row] = (int32_t)label;
+    fit->result.confidence[row] = line[label];
+}
+
 static lp_status label_pool(lp_context *ctx, const job *j) {
     lp_fit *fit = j->fit;
+    const size_t classes = fit->classes.names.count;
     LP_TRY(lp_prediction_new(ctx, &fit->arena, j->rows, &fit->result));
-    LP_TRY(lp_classifier_predict(ctx, &fit->model->store, &j->prepared->features,
-                                 fit->classes.names.count, fit->result));
-    for (size_t row = 0; row < j->rows; row++) {
-        float *confidence = &fit->result.confidence[row];
+    LP_NEW_GRID(ctx, &fit->arena, fit->result.probabilities, j->rows, classes);
+    LP_TRY(lp_classifier_predict(ctx, &fit->model->store, &j->prepared->features, classes,
+                                 fit->result));
+    for (size_t row = 0; row < j->rows; row++)
         if (fit->sources[row] == LP_ANSWER)
-            *confidence = 1;
+            insist(fit, row, 1);
         else if (trains(fit->sources[row]) && fit->result.classes[row] != fit->spread.labels[row])
-            *confidence = (1 - *confidence) / 2;
-        if (trains(fit->sources[row]))
-            fit->result.classes[row] = fit->spread.labels[row];
-    }
+            insist(fit, row, 0.51F);
     return LP_OK;
 }
 
