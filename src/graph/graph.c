@@ -2,62 +2,12 @@
 
 #include "graph/edges.h"
 #include "graph/lists.h"
+#include "graph/thin.h"
 #include "graph/twins.h"
 
 #include <string.h>
 
-enum {
-    PROBES = 8,
-    MOST_NODES = 100000,
-    FEWEST_TO_THIN = 400,
-    MOST_THINNINGS = 3,
-    RECALL_SAMPLE = 1000
-};
-
-/* A node is in a clump if a walk of two steps is this likely to end among its own neighbours. */
-static const float clumped = 0.9F;
-/* The nodes are thinned if at least this share of them would go. */
-static const double worth_thinning = 0.25;
-
-static float chance_to_stay(const lp_graph *graph, size_t node, size_t *near) {
-    near[node] = node + 1;
-    for (size_t e = graph->starts[node]; e < graph->starts[node + 1]; e++)
-        near[graph->ends[e]] = node + 1;
-    float stay = 0;
-    for (size_t e = graph->starts[node]; e < graph->starts[node + 1]; e++)
-        for (size_t f = graph->starts[graph->ends[e]]; f < graph->starts[graph->ends[e] + 1]; f++)
-            stay += near[graph->ends[f]] == node + 1 ? graph->chances[e] * graph->chances[f] : 0;
-    return stay;
-}
-
-/* Lists the rows of the nodes that remain when each clump keeps one. */
-static lp_status thin(lp_context *ctx, lp_arena *arena, const lp_graph *graph, lp_rows *kept) {
-    enum { SAMPLE = 1000 };
-    LP_SCRATCH(scratch);
-    size_t *near, seen = 0, in_clumps = 0;
-    LP_NEW(ctx, &scratch, near, graph->nodes);
-    for (size_t node = 0; node < graph->nodes; node += lp_ceil_div(graph->nodes, SAMPLE), seen++)
-        in_clumps += chance_to_stay(graph, node, near) >= clumped;
-    if ((double)in_clumps < worth_thinning * (double)seen)
-        return LP_OK;
-
-    bool *dropped;
-    int32_t *rows;
-    LP_NEW(ctx, &scratch, dropped, graph->nodes);
-    LP_NEW(ctx, arena, rows, graph->nodes);
-    *kept = (lp_rows){kept->matrix, rows, 0};
-    for (size_t node = 0; node < graph->nodes; node++) {
-        if (dropped[node])
-            continue;
-        rows[kept->count++] = graph->row_of[node];
-        if (chance_to_stay(graph, node, near) < clumped)
-            continue;
-        const float typical = 1 / (float)(graph->starts[node + 1] - graph->starts[node]);
-        for (size_t e = graph->starts[node]; e < graph->starts[node + 1]; e++)
-            dropped[graph->ends[e]] |= graph->chances[e] >= typical / 2;
-    }
-    return LP_OK;
-}
+enum { PROBES = 8, MOST_NODES = 100000, MOST_THINNINGS = 3, RECALL_SAMPLE = 1000 };
 
 static lp_status connect_nodes(lp_context *ctx, lp_arena *packed, lp_arena *edges,
                                const lp_rows *rows, lp_lists *lists, lp_graph *graph) {
@@ -109,8 +59,8 @@ lp_status lp_graph_build(lp_context *ctx, lp_arena *arena, const lp_matrix *x, l
     LP_TRY(lp_rows_sample(ctx, &scratch, &distinct, MOST_NODES, &rows));
     for (size_t round = 0;; round++) {
         LP_TRY(connect_nodes(ctx, &packed, &edges, &rows, &lists, graph));
-        if (round < MOST_THINNINGS && graph->nodes >= FEWEST_TO_THIN)
-            LP_TRY(thin(ctx, &scratch, graph, &rows));
+        if (round < MOST_THINNINGS)
+            LP_TRY(lp_graph_thin(ctx, &scratch, graph, &rows));
         if (rows.count == graph->nodes)
             break;
         lp_arena_clear(&packed);

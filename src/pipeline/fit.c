@@ -2,6 +2,8 @@
 
 #include "pipeline/options.h"
 
+#include <string.h>
+
 const char *const lp_source_names[] = {[LP_ANSWER] = "answer",
                                        [LP_PROPAGATED] = "propagated",
                                        [LP_PREDICTED] = "predicted",
@@ -84,7 +86,7 @@ static lp_status train(lp_context *ctx, const job *j) {
     LP_NEW(ctx, &scratch, rows, lp_max(j->rows, j->answers->count));
     LP_NEW(ctx, &scratch, classes, lp_max(j->rows, j->answers->count));
     size_t count = 0;
-    if (j->options->repeat_rows && !j->method->spread) {
+    if (j->options->repeat_rows && strcmp(j->options->propagate, "none") == 0) {
         for (size_t i = 0; i < j->answers->count; i++)
             if (lp_question_trains(&j->answers->at[i]))
                 rows[count++] = (int32_t)j->answers->at[i].row;
@@ -129,8 +131,8 @@ static lp_status label_pool(lp_context *ctx, const job *j) {
     return LP_OK;
 }
 
-lp_status lp_fit_answers(lp_context *ctx, lp_prepared *prepared, const lp_options *options,
-                         const lp_answers *answers, lp_fit **fit) {
+lp_status lp_fit_spread(lp_context *ctx, lp_prepared *prepared, const lp_options *options,
+                        const lp_answers *answers, lp_fit **fit) {
     LP_TRY(lp_settings_check(ctx, lp_option_settings, options));
     LP_TRY(lp_answers_check(ctx, answers, prepared->data));
     double mark = lp_clock();
@@ -141,6 +143,16 @@ lp_status lp_fit_answers(lp_context *ctx, lp_prepared *prepared, const lp_option
     LP_TRY(take_answers(ctx, &j));
     LP_TRY(propagate(ctx, &j));
     fresh->propagate_seconds = lp_lap(&mark);
+    *fit = LP_TAKE(fresh);
+    return LP_OK;
+}
+
+lp_status lp_fit_answers(lp_context *ctx, lp_prepared *prepared, const lp_options *options,
+                         const lp_answers *answers, lp_fit **fit) {
+    LP_AUTO(lp_fit_release) lp_fit *fresh = NULL;
+    LP_TRY(lp_fit_spread(ctx, prepared, options, answers, &fresh));
+    double mark = lp_clock();
+    const job j = {prepared, options, answers, .fit = fresh, .rows = prepared->features.rows};
     LP_TRY(train(ctx, &j));
     LP_TRY(label_pool(ctx, &j));
     fresh->train_seconds = lp_lap(&mark);

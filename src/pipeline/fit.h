@@ -19,4 +19,8 @@ struct lp_fit {
 
 LP_DEFINE_RELEASE(lp_fit)
 
+/* A fit that stops after propagation: it has no model and no result. */
+lp_status lp_fit_spread(lp_context *ctx, lp_prepared *prepared, const lp_options *options,
+                        const lp_answers *answers, lp_fit **fit);
+
 extern const char *const lp_source_names[];

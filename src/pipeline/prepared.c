@@ -27,6 +27,7 @@ void lp_prepared_free(lp_prepared *prepared) {
         return;
     lp_arena_clear(&prepared->last.arena);
     lp_arena_clear(&prepared->space_arena);
+    lp_arena_clear(&prepared->grown.arena);
     lp_store_clear(&prepared->store);
     lp_arena_clear(&prepared->arena);
 }

@@ -13,7 +13,7 @@ typedef struct lp_selection {
     lp_clusters clusters; /* If the method has any: row i stands for cluster i. */
 } lp_selection;
 
-/* The last selection made from scratch. A fit asks for it again to get at its clusters. */
+/* A selection that fit after fit will ask for, and what it was made from. */
 typedef struct lp_remembered {
     lp_arena arena;
     const struct lp_selector *method;
@@ -29,9 +29,9 @@ struct lp_prepared {
     lp_matrix features, test_features;
     lp_graph graph; /* Has no nodes until it is built. */
     lp_arena space_arena;
-    lp_matrix space;    /* The last smoothed features... */
-    size_t space_steps; /* ...and how far they were walked; 0 if there are none. */
-    lp_remembered last;
+    lp_matrix space;           /* The last smoothed features... */
+    size_t space_steps;        /* ...and how far they were walked; 0 if there are none. */
+    lp_remembered last, grown; /* The last made from scratch, and the last around given rows. */
     double feature_seconds, graph_seconds;
 };
 

@@ -115,6 +115,27 @@ static bool asks_the_same(const lp_selection *selection, const bool *listed, siz
     return selection->count == count;
 }
 
+/* Takes the rows in ascending order, so that the order of the answers does not matter. */
+static lp_status grow(lp_context *ctx, const lp_selector *method, const bool *listed,
+                      lp_request *request, lp_selection *selection) {
+    lp_remembered *grown = &request->prepared->grown;
+    lp_selection *own = &grown->selection;
+    if (!grown->method || grown->options.smoothing != request->options->smoothing ||
+        !asks_the_same(own, listed, request->asked_count)) {
+        lp_arena_clear(&grown->arena);
+        *grown = (lp_remembered){.options = *request->options};
+        LP_NEW(ctx, &grown->arena, own->rows, request->asked_count);
+        for (int32_t row = 0; own->count < request->asked_count; row++)
+            if (listed[row])
+                own->rows[own->count++] = row;
+        request->asked = own->rows;
+        LP_TRY(lp_request_clusters(ctx, &grown->arena, request, &own->clusters));
+        grown->method = method;
+    }
+    *selection = *own;
+    return LP_OK;
+}
+
 lp_status lp_question_clusters(lp_context *ctx, lp_arena *arena, lp_prepared *prepared,
                                const lp_options *options, const lp_answers *answers,
                                lp_selection *selection) {
@@ -131,6 +152,5 @@ lp_status lp_question_clusters(lp_context *ctx, lp_arena *arena, lp_prepared *pr
         if (asks_the_same(selection, listed, count))
             return LP_OK;
     }
-    *selection = (lp_selection){.rows = (int32_t *)request.asked, .count = request.asked_count};
-    return lp_request_clusters(ctx, arena, &request, &selection->clusters);
+    return grow(ctx, method, listed, &request, selection);
 }

@@ -33,6 +33,7 @@ static lp_status correct(lp_context *ctx, const lp_seeds *seeds, lp_spread *spre
         lp_scores_clamp(seeds, &scores);
         LP_TRY(lp_graph_walk(ctx, graph, STEPS, &scores.values));
     }
+    lp_scores_clamp(seeds, &scores);
     return lp_scores_decide(ctx, seeds, &scores, spread);
 }
 
