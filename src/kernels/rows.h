@@ -41,8 +41,10 @@ static inline void lp_row_distances(const lp_kernels *kernels, const lp_matrix *
                            squared);
 }
 
-/* Starts fetching a row that will be needed soon; its first kilobyte wakes the prefetcher. */
-static inline void lp_row_prefetch(const lp_matrix *matrix, size_t row) {
+/* Starts fetching a row that will be needed soon; its first kilobyte wakes the prefetcher.
+ * Unless it is inlined at once, GCC takes it for a function without effect and drops the call. */
+static inline __attribute__((always_inline)) void lp_row_prefetch(const lp_matrix *matrix,
+                                                                  size_t row) {
     const char *start = lp_row(matrix, row);
     for (size_t at = 0; at < lp_min(lp_row_size(matrix), 1024); at += 64)
         __builtin_prefetch(start + at);
