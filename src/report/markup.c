@@ -24,7 +24,7 @@ void lp_escape_cut(FILE *stream, const char *text, size_t most) {
         if (strchr("&<>\"'", *text))
             fprintf(stream, "&#%d;", *text);
         else /* XML has no way to write a control character. */
-            fputc((unsigned char)*text < ' ' ? ' ' : *text, stream);
+            fputc((unsigned char)*text < ' ' && *text != '\n' ? ' ' : *text, stream);
     }
     if (cut)
         fputs("…", stream);

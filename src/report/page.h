@@ -23,8 +23,8 @@ void lp_page_text(FILE *stream, const char *format, ...) LP_PRINTF(2);
 /* What is written between these two stands side by side, in lines. */
 void lp_page_grid_begin(FILE *stream);
 void lp_page_grid_end(FILE *stream);
-/* Plots of these widths fill a line of a grid in twos and in threes. */
-enum { LP_HALF_WIDTH = 440, LP_THIRD_WIDTH = 290 };
+/* Plots of these widths fill a line alone, in twos and in threes. */
+enum { LP_FULL_WIDTH = 890, LP_HALF_WIDTH = 440, LP_THIRD_WIDTH = 290 };
 
 /* A headline figure, for a grid. */
 void lp_page_figure(FILE *stream, const char *title, const char *format, ...) LP_PRINTF(3);

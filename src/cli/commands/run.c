@@ -3,6 +3,7 @@
 #include "pipeline/options.h"
 #include "report/labels.h"
 #include "report/result.h"
+#include "report/run_page.h"
 
 static void print_accuracy(cli *app, const char *title, lp_tally tally) {
     if (tally.count)
@@ -35,7 +36,7 @@ static void print_table(cli *app, const lp_run *run) {
     cli_row(app, "Seconds", "%.2f", lp_clock() - app->started);
 }
 
-static lp_status write_out(cli *app, const char *folder, const lp_run *run, const json_t *result) {
+static lp_status write_out(cli *app, const char *folder, lp_prepared *prepared, const lp_run *run, const json_t *result) {
     lp_context *ctx = &app->ctx;
     const lp_fit *fit = run->fit;
     LP_OUTPUTS(outputs);
@@ -46,6 +47,8 @@ static lp_status write_out(cli *app, const char *folder, const lp_run *run, cons
     lp_labels_print(stream, run->data, fit->model, fit->result, fit->sources);
     LP_TRY(lp_outputs_open_in(ctx, &outputs, folder, "result.json", &stream));
     LP_TRY(lp_json_print(ctx, stream, result));
+    LP_TRY(lp_outputs_open_in(ctx, &outputs, folder, "report.html", &stream));
+    LP_TRY(lp_run_page(ctx, stream, prepared, run, app->argv));
     LP_TRY(lp_outputs_spare(ctx, &outputs, cli_text(app, "answers")));
     return lp_data_commit(ctx, run->data, &outputs);
 }
@@ -73,7 +76,7 @@ static lp_status run_job(cli *app) {
                           run.fit->propagate_seconds, "train", run.fit->train_seconds, "score",
                           run.score_seconds, "total", lp_clock() - app->started));
     if (out)
-        LP_TRY(write_out(app, out, &run, result));
+        LP_TRY(write_out(app, out, prepared, &run, result));
     print_table(app, &run);
     if (out)
         cli_row(app, "Written to", "%s", out);

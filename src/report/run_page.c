@@ -1,0 +1,184 @@
+#include "report/run_page.h"
+
+#include "pipeline/gains.h"
+#include "report/pool_map.h"
+#include "report/scores.h"
+
+enum { MOST_ANSWERS = 200, MOST_DOUBTS = 20 };
+
+static void write_headlines(FILE *stream, const lp_run *run) {
+    lp_page_grid_begin(stream);
+    lp_page_figure(stream, "rows in the pool", "%zu", run->data->values.rows);
+    lp_page_figure(stream, run->answerer == LP_SIMULATED ? "simulated answers" : "answers", "%zu",
+                   run->sources[LP_ANSWER]);
+    lp_page_figure(stream, "labels propagated", "%zu", run->sources[LP_PROPAGATED]);
+    if (run->pool.count)
+        lp_page_figure(stream, "pool accuracy", "%.2f%%", 100 * lp_tally_accuracy(run->pool));
+    if (run->test.count)
+        lp_page_figure(stream, "test accuracy", "%.2f%%", 100 * lp_tally_accuracy(run->test));
+    if (run->audit.count)
+        lp_page_figure(stream, "audited accuracy", "%.1f%%", 100 * lp_tally_accuracy(run->audit));
+    lp_page_grid_end(stream);
+    const lp_interval interval = lp_tally_interval(run->audit);
+    if (run->audit.count)
+        lp_page_text(stream,
+                     "%zu of %zu random rows were right in the audit, so the pool's accuracy lies "
+                     "between %.1f%% and %.1f%% (95%% interval).",
+                     run->audit.right, run->audit.count, 100 * interval.low, 100 * interval.high);
+    else if (!run->pool.count && !run->test.count)
+        lp_page_text(stream, "No true labels are known, so neither is the accuracy. To estimate "
+                             "it, answer some random rows: labelprop select --audit 100.");
+    if (run->sources[LP_UNREACHED])
+        lp_page_text(stream, "No answer reaches %zu rows; their labels are the classifier's guess.",
+                     run->sources[LP_UNREACHED]);
+}
+
+lp_status lp_page_answers(lp_context *ctx, FILE *stream, const lp_data *data,
+                          const lp_answers *answers) {
+    LP_SCRATCH(scratch);
+    lp_painter painter;
+    LP_TRY(lp_painter_new(ctx, &scratch, data, &painter));
+    lp_page_heading(stream, "The representatives and their answers");
+    if (!lp_data_is_images(data))
+        lp_page_text(stream, "A row is drawn as a bar for each column.");
+    lp_page_grid_begin(stream);
+    size_t count = 0;
+    for (size_t i = 0; i < answers->count; i++) {
+        const lp_question *question = &answers->at[i];
+        if (!lp_question_trains(question) || count++ >= MOST_ANSWERS)
+            continue;
+        const char *truth = lp_data_label(data, question->row), *remark;
+        const bool wrong = truth && !lp_labels_agree(truth, question->label);
+        LP_TRY(lp_format(ctx, &scratch, &remark, "row %zu%s%s", question->row, wrong ? "\nis " : "",
+                         wrong ? truth : ""));
+        LP_TRY(lp_page_row(ctx, stream, &painter, question->row, question->label, remark, wrong));
+    }
+    lp_page_grid_end(stream);
+    if (count > MOST_ANSWERS)
+        lp_page_text(stream, "These are the first %d of %zu.", MOST_ANSWERS, count);
+    return LP_OK;
+}
+
+static lp_status write_steps(lp_context *ctx, FILE *stream, const lp_gains *gains) {
+    lp_page_heading(stream, "What each stage gained");
+    lp_page_text(stream,
+                 "The same classifier, as the stages are added one by one. Here and below, "
+                 "accuracy is that on the %s (%zu rows).",
+                 gains->judged_name, lp_data_labelled_rows(gains->judged));
+    const lp_series bars = {LP_MARK_BARS, NULL, gains->steps, gains->accuracies};
+    return lp_plot_write(ctx, stream,
+                         &(lp_plot){.x = {"Accuracy", .percent = true, .high = 1},
+                                    .y = {.names = gains->titles, .name_count = gains->steps},
+                                    .series = &bars,
+                                    .series_count = 1,
+                                    .width = LP_FULL_WIDTH,
+                                    .height = 60 + 32 * (double)gains->steps});
+}
+
+static lp_status write_percentiles(lp_context *ctx, FILE *stream, const lp_run *run,
+                                   const lp_gains *gains) {
+    lp_page_heading(stream, "Accuracy against the percentile kept");
+    lp_page_text(stream, "A lower percentile trains on fewer and surer labels. This run kept %g%%.",
+                 run->options.percentile);
+    if (gains->sample)
+        lp_page_text(stream,
+                     "For speed, these classifiers and that of the true labels saw a sample of "
+                     "about %zu pool rows; labelprop sweep --percentile compares them in full.",
+                     gains->sample);
+    const lp_series lines[] = {{LP_MARK_LINE, "After training on the kept labels",
+                                gains->refit_count, gains->refit_percentiles,
+                                gains->refit_accuracies},
+                               {LP_MARK_LINE, "Of the kept labels themselves",
+                                gains->percentile_count, gains->percentiles, gains->kept_right,
+                                .colour = 1}};
+    return lp_plot_write(ctx, stream,
+                         &(lp_plot){.x = {"Percentile kept", .high = 102},
+                                    .y = {"Accuracy", .percent = true},
+                                    .series = lines,
+                                    .series_count = gains->percentile_count ? 2 : 1,
+                                    .width = LP_FULL_WIDTH,
+                                    .height = 300});
+}
+
+static lp_status write_classes(lp_context *ctx, FILE *stream, const lp_run *run) {
+    const lp_fit *fit = run->fit;
+    const size_t rows = run->data->values.rows;
+    LP_SCRATCH(scratch);
+    struct {
+        size_t answers, rows;
+        double confidence;
+    } * totals;
+    LP_NEW(ctx, &scratch, totals, fit->classes.names.count);
+    for (size_t row = 0; row < rows; row++) {
+        totals[fit->result.classes[row]].answers += fit->sources[row] == LP_ANSWER;
+        totals[fit->result.classes[row]].rows++;
+        totals[fit->result.classes[row]].confidence += fit->result.confidence[row];
+    }
+    lp_table table = {&scratch, 5, 1};
+    LP_TRY(lp_table_add_all(
+        ctx, &table,
+        (const char *[]){"Class", "Answers", "Rows labelled", "Share", "Mean confidence", NULL}));
+    for (size_t c = 0; c < fit->classes.names.count; c++) {
+        LP_TRY(lp_table_add(ctx, &table, "%s", fit->classes.names.at[c]));
+        LP_TRY(lp_table_add(ctx, &table, "%zu", totals[c].answers));
+        LP_TRY(lp_table_add(ctx, &table, "%zu", totals[c].rows));
+        LP_TRY(lp_table_add_percent(ctx, &table, (double)totals[c].rows / (double)rows));
+        LP_TRY(lp_table_add_percent(ctx, &table, totals[c].confidence / (double)totals[c].rows));
+    }
+    lp_page_heading(stream, "The labels given to the pool");
+    lp_table_write(stream, &table, LP_TABLE_HTML);
+    return LP_OK;
+}
+
+static lp_status write_doubts(lp_context *ctx, FILE *stream, const lp_run *run) {
+    const lp_fit *fit = run->fit;
+    const size_t rows = run->data->values.rows;
+    LP_SCRATCH(scratch);
+    float *doubt;
+    LP_NEW(ctx, &scratch, doubt, rows);
+    for (size_t row = 0; row < rows; row++)
+        doubt[row] = 1 - fit->result.confidence[row];
+    size_t top[MOST_DOUBTS];
+    const size_t count = lp_rank_top(doubt, rows, MOST_DOUBTS, top);
+    lp_painter painter;
+    LP_TRY(lp_painter_new(ctx, &scratch, run->data, &painter));
+    lp_page_heading(stream, "The least confident labels");
+    lp_page_grid_begin(stream);
+    for (size_t i = 0; i < count; i++) {
+        const char *remark;
+        LP_TRY(lp_format(ctx, &scratch, &remark, "row %zu\n%.0f%%", top[i],
+                         100 * (double)fit->result.confidence[top[i]]));
+        LP_TRY(lp_page_row(ctx, stream, &painter, top[i], lp_fit_label(fit, top[i]), remark, false));
+    }
+    lp_page_grid_end(stream);
+    return LP_OK;
+}
+
+lp_status lp_run_page(lp_context *ctx, FILE *stream, lp_prepared *prepared, const lp_run *run,
+                      char *const *argv) {
+    const lp_options *options = &run->options;
+    LP_SCRATCH(scratch);
+    lp_gains gains;
+    LP_TRY(lp_gains_measure(ctx, &scratch, prepared, run, &gains));
+    const char *title, *stages;
+    LP_TRY(lp_format(ctx, &scratch, &title, "%s, from %zu answers", run->data->source,
+                     run->sources[LP_ANSWER]));
+    LP_TRY(lp_format(ctx, &scratch, &stages,
+                     "Recipe %s: features %s, select %s, propagate %s, percentile %g, classifier %s",
+                     options->recipe, options->features, options->select, options->propagate,
+                     options->percentile, options->classifier));
+    lp_page_begin(stream, title, stages);
+    write_headlines(stream, run);
+    LP_TRY(lp_page_answers(ctx, stream, run->data, run->answers));
+    if (gains.judged) {
+        LP_TRY(write_steps(ctx, stream, &gains));
+        LP_TRY(lp_page_scores(ctx, stream, gains.judged, &run->fit->classes, gains.prediction));
+    }
+    if (gains.refit_count)
+        LP_TRY(write_percentiles(ctx, stream, run, &gains));
+    LP_TRY(lp_page_pool_map(ctx, stream, prepared, run));
+    LP_TRY(write_classes(ctx, stream, run));
+    LP_TRY(write_doubts(ctx, stream, run));
+    lp_page_end(ctx, stream, &(lp_origin){argv, ctx->seed, run->data});
+    return LP_OK;
+}
