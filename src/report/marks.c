@@ -152,10 +152,12 @@ static void draw_names(const lp_frame *frame, const lp_series *series) {
         }
         if (!clear)
             continue;
-        fprintf(frame->stream,
-                "<text x='%.1f' y='%.1f' text-anchor='middle' font-weight='bold' font-size='14' "
-                "stroke='#fff' stroke-width='4' paint-order='stroke'>",
-                at.x, at.y + 5);
+        fprintf(
+            frame->stream,
+            "<rect x='%.1f' y='%.1f' width='%.1f' height='%d' rx='4' fill='#fff' opacity='.85'/>"
+            "<text x='%.1f' y='%.1f' text-anchor='middle' font-weight='bold' font-size='13'>",
+            at.x - half_name(frame, i), at.y - LINE_HEIGHT / 2.0, 2 * half_name(frame, i),
+            LINE_HEIGHT, at.x, at.y + 4.5);
         lp_escape_cut(frame->stream, frame->plot->class_names[i], LONGEST_NAME);
         fputs("</text>\n", frame->stream);
     }

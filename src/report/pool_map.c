@@ -34,7 +34,8 @@ static lp_status choose_rows(lp_context *ctx, lp_arena *arena, const lp_run *run
 }
 
 /* A class's name goes on its point with the least sum of distances to its other points. */
-static void place_names(const atlas *a, const int32_t *classes, size_t named, double *x, double *y) {
+static void place_names(const atlas *a, const int32_t *classes, size_t named, double *x,
+                        double *y) {
     for (size_t c = 0; c < named; c++) {
         double least = INFINITY;
         x[c] = y[c] = NAN;
@@ -98,8 +99,8 @@ lp_status lp_page_pool_map(lp_context *ctx, FILE *stream, const lp_prepared *pre
                                  : ", placed without labels so that similar rows lie together. "
                                    "Distances between islands mean little");
     lp_page_grid_begin(stream);
-    LP_TRY(draw(ctx, stream, &a, "Labels given", &fit->classes.names, fit->result.classes,
-                a.marked));
+    LP_TRY(
+        draw(ctx, stream, &a, "Labels given", &fit->classes.names, fit->result.classes, a.marked));
     if (run->pool.count) {
         lp_confusion confusion;
         LP_TRY(lp_confusion_count(ctx, &scratch, data, &fit->classes, fit->result.classes,

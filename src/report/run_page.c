@@ -85,12 +85,11 @@ static lp_status write_percentiles(lp_context *ctx, FILE *stream, const lp_run *
                      "For speed, these classifiers and that of the true labels saw a sample of "
                      "about %zu pool rows; labelprop sweep --percentile compares them in full.",
                      gains->sample);
-    const lp_series lines[] = {{LP_MARK_LINE, "After training on the kept labels",
-                                gains->refit_count, gains->refit_percentiles,
-                                gains->refit_accuracies},
-                               {LP_MARK_LINE, "Of the kept labels themselves",
-                                gains->percentile_count, gains->percentiles, gains->kept_right,
-                                .colour = 1}};
+    const lp_series lines[] = {
+        {LP_MARK_LINE, "After training on the kept labels", gains->refit_count,
+         gains->refit_percentiles, gains->refit_accuracies},
+        {LP_MARK_LINE, "Of the kept labels themselves", gains->percentile_count, gains->percentiles,
+         gains->kept_right, .colour = 1}};
     return lp_plot_write(ctx, stream,
                          &(lp_plot){.x = {"Percentile kept", .high = 102},
                                     .y = {"Accuracy", .percent = true},
@@ -148,7 +147,8 @@ static lp_status write_doubts(lp_context *ctx, FILE *stream, const lp_run *run) 
         const char *remark;
         LP_TRY(lp_format(ctx, &scratch, &remark, "row %zu\n%.0f%%", top[i],
                          100 * (double)fit->result.confidence[top[i]]));
-        LP_TRY(lp_page_row(ctx, stream, &painter, top[i], lp_fit_label(fit, top[i]), remark, false));
+        LP_TRY(
+            lp_page_row(ctx, stream, &painter, top[i], lp_fit_label(fit, top[i]), remark, false));
     }
     lp_page_grid_end(stream);
     return LP_OK;
@@ -163,10 +163,11 @@ lp_status lp_run_page(lp_context *ctx, FILE *stream, lp_prepared *prepared, cons
     const char *title, *stages;
     LP_TRY(lp_format(ctx, &scratch, &title, "%s, from %zu answers", run->data->source,
                      run->sources[LP_ANSWER]));
-    LP_TRY(lp_format(ctx, &scratch, &stages,
-                     "Recipe %s: features %s, select %s, propagate %s, percentile %g, classifier %s",
-                     options->recipe, options->features, options->select, options->propagate,
-                     options->percentile, options->classifier));
+    LP_TRY(
+        lp_format(ctx, &scratch, &stages,
+                  "Recipe %s: features %s, select %s, propagate %s, percentile %g, classifier %s",
+                  options->recipe, options->features, options->select, options->propagate,
+                  options->percentile, options->classifier));
     lp_page_begin(stream, title, stages);
     write_headlines(stream, run);
     LP_TRY(lp_page_answers(ctx, stream, run->data, run->answers));

@@ -115,8 +115,8 @@ static lp_status write_mistakes(lp_context *ctx, FILE *stream, const judged *j) 
         const char *remark;
         LP_TRY(lp_format(ctx, &scratch, &remark, "is %s\nrow %zu\n%.0f%%",
                          j->names->at[truth[top[i]]], top[i], 100 * (double)boldness[top[i]]));
-        LP_TRY(lp_page_row(ctx, stream, &painter, top[i], j->names->at[said[top[i]]], remark,
-                           false));
+        LP_TRY(
+            lp_page_row(ctx, stream, &painter, top[i], j->names->at[said[top[i]]], remark, false));
     }
     lp_page_grid_end(stream);
     return LP_OK;

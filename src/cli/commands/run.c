@@ -36,7 +36,8 @@ static void print_table(cli *app, const lp_run *run) {
     cli_row(app, "Seconds", "%.2f", lp_clock() - app->started);
 }
 
-static lp_status write_out(cli *app, const char *folder, lp_prepared *prepared, const lp_run *run, const json_t *result) {
+static lp_status write_out(cli *app, const char *folder, lp_prepared *prepared, const lp_run *run,
+                           const json_t *result) {
     lp_context *ctx = &app->ctx;
     const lp_fit *fit = run->fit;
     LP_OUTPUTS(outputs);
@@ -71,10 +72,11 @@ static lp_status run_job(cli *app) {
 
     json_auto_t *result = lp_run_json(&run, ctx->seed);
     lp_json_set(&result, "seconds",
-                json_pack("{s:f, s:f, s:f, s:f, s:f, s:f, s:f}", "read", read_seconds, "features",
-                          prepared->feature_seconds, "select", run.select_seconds, "propagate",
-                          run.fit->propagate_seconds, "train", run.fit->train_seconds, "score",
-                          run.score_seconds, "total", lp_clock() - app->started));
+                json_pack("{s:f, s:f, s:f, s:f, s:f, s:f, s:f, s:f}", "read", read_seconds,
+                          "features", prepared->feature_seconds, "graph", prepared->graph_seconds,
+                          "select", run.select_seconds, "propagate", run.fit->propagate_seconds,
+                          "train", run.fit->train_seconds, "score", run.score_seconds, "total",
+                          lp_clock() - app->started));
     if (out)
         LP_TRY(write_out(app, out, prepared, &run, result));
     print_table(app, &run);
