@@ -45,6 +45,7 @@ static inline size_t lp_strokes_room(const lp_strokes *s) {
 
 typedef struct lp_kernels {
     const char *name;
+    const struct lp_toolbox_kernels *toolbox; /* See toolbox.h. */
 
     /* c = a b, or c += a b. `columns` is padded. */
     void (*multiply)(const lp_product *product);

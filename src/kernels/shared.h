@@ -10,6 +10,7 @@
 #pragma once
 
 #include "kernels/strokes.h"
+#include "kernels/toolbox_shared.h"
 #include "kernels/vector.h"
 
 /* Six rows by two vectors fill 12 of the 16 registers that AVX2 has. */
@@ -217,8 +218,9 @@ static void exponentiate(float *values, size_t count) {
 
 #define KERNELS(set_name)                                                                          \
     {                                                                                              \
-        .name = (set_name), .multiply = multiply, .dots = dots, .blend = blend,                    \
-        .describe = describe, .distances = distances, .byte_distances = byte_distances,            \
-        .subtract = subtract, .subtract_bytes = subtract_bytes, .add_scaled = add_scaled,          \
-        .add_powers = add_powers, .least = least, .at_most = at_most, .exponentiate = exponentiate \
+        .name = (set_name), .toolbox = &toolbox_kernels, .multiply = multiply, .dots = dots,       \
+        .blend = blend, .describe = describe, .distances = distances,                              \
+        .byte_distances = byte_distances, .subtract = subtract, .subtract_bytes = subtract_bytes,  \
+        .add_scaled = add_scaled, .add_powers = add_powers, .least = least, .at_most = at_most,    \
+        .exponentiate = exponentiate                                                               \
     }

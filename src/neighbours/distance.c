@@ -1,5 +1,7 @@
 #include "neighbours/distance.h"
 
+#include "neighbours/exact.h"
+
 #include <float.h>
 #include <math.h>
 #include <omp.h>
@@ -13,6 +15,7 @@ static const float far_away = FLT_MAX / 4;
 
 lp_status lp_targets_new(lp_context *ctx, lp_arena *arena, size_t capacity, size_t columns,
                          lp_targets *targets) {
+    targets->form = NULL;
     LP_NEW_GRID(ctx, arena, targets->centre, 2, columns);
     LP_NEW_GRID(ctx, arena, targets->panels, lp_round_up(capacity, LP_PANEL), columns + EXTRA);
     return LP_OK;
@@ -35,6 +38,10 @@ void lp_targets_pack(const lp_kernels *kernels, lp_targets *targets, const lp_ro
     targets->rows = *rows;
     targets->padded = lp_round_up(rows->count, LP_PANEL);
     targets->largest_norm = 0;
+    if (targets->form) {
+        targets->form->pack(kernels, targets);
+        return;
+    }
     find_centre(kernels, rows, targets->centre, row);
     for (size_t i = 0; i < targets->padded; i++) {
         float norm = far_away;
@@ -71,6 +78,11 @@ void lp_scanner_load(lp_scanner *scanner, const lp_targets *targets, const lp_ro
     const float rounding = (float)(columns + 8) * FLT_EPSILON;
     scanner->targets = targets;
     scanner->queries = *queries;
+    if (targets->form) {
+        memset(scanner->slack, 0, sizeof scanner->slack);
+        targets->form->load(scanner);
+        return;
+    }
     lp_rows_load(scanner->kernels, queries, targets->centre, scanner->tile, columns + EXTRA);
     for (size_t i = 0; i < queries->count; i++) {
         float *query = scanner->tile + i * (columns + EXTRA);
@@ -81,6 +93,10 @@ void lp_scanner_load(lp_scanner *scanner, const lp_targets *targets, const lp_ro
 }
 
 void lp_scanner_measure(lp_scanner *scanner, size_t first, size_t count) {
+    if (scanner->targets->form) {
+        scanner->targets->form->measure(scanner, first, count);
+        return;
+    }
     const size_t depth = scanner->queries.matrix.columns + EXTRA;
     for (size_t done = 0; done < count; done += LP_PANEL)
         scanner->kernels->multiply(

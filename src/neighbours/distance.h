@@ -4,11 +4,9 @@
 #pragma once
 
 #include "kernels/rows.h"
+#include "kernels/toolbox.h"
 
-enum {
-    LP_TILE = 48, /* Queries measured at once. */
-    LP_PANEL = 32 /* Targets are packed, and ranges of them start, in multiples of this. */
-};
+enum { LP_TILE = 48 }; /* Queries measured at once. */
 
 typedef struct lp_targets {
     lp_rows rows;  /* Must outlive the targets. */
@@ -16,6 +14,7 @@ typedef struct lp_targets {
     float *centre;
     float *panels;
     float largest_norm;
+    const struct lp_form *form; /* NULL, or one of exact.h; set before packing. */
 } lp_targets;
 
 /* Makes room for up to `capacity` targets, to be filled by lp_targets_pack as often as needed. */

@@ -1,0 +1,54 @@
+/* The inner loops of the clustering toolbox. Each instruction set's lp_kernels points at its own.
+ * A panel holds LP_PANEL rows column by column, so that a vector spans rows. */
+#pragma once
+
+#include "kernels/kernels.h"
+
+enum {
+    LP_PANEL = 32, /* Targets are packed, and ranges of them start, in multiples of this. */
+    LP_BATCH = 64  /* The rows of a panel of doubles. */
+};
+
+typedef struct lp_extent {
+    float sum, least, most;
+} lp_extent;
+
+typedef struct lp_toolbox_kernels {
+    /* Squared distances from the rows of a to the `columns` rows in the panels at b, which lie
+     * `b_stride` apart, summed from differences. */
+    void (*differences)(const lp_product *product);
+    /* The same in integers, where a value is four bytes and one more word ends each row: see
+     * neighbours/exact.c. NULL without an instruction for it. */
+    void (*byte_squares)(const lp_product *product);
+    /* For each row of a panel, the first nearest of `count` centres and its squared distance. */
+    void (*nearest_centres)(const float *panel, size_t columns, const float *centres, size_t count,
+                            int32_t *nearest, float *squared);
+    /* A bit for each of a panel's values that is at most `limit`. */
+    uint32_t (*panel_at_most)(const float *values, float limit);
+    /* Adds the rows of a panel whose `squared` is at most `limit`, less `origin`, to `sums`. */
+    void (*sum_within)(const float *panel, size_t columns, const float *squared, float limit,
+                       const float *origin, double *sums);
+
+    /* In place. */
+    void (*roots)(float *values, size_t count);
+    /* Adds the roots of the values to `sums`, and describes them. */
+    lp_extent (*add_roots)(const float *values, size_t count, float *sums);
+    /* values /= shares + share. */
+    void (*divide)(float *values, const float *shares, float share, size_t count);
+    /* values = max(min(values, rivals), floors). */
+    void (*lower)(float *values, const float *rivals, const float *floors, size_t count);
+    /* values = max(values, others). */
+    void (*raise)(float *values, const float *others, size_t count);
+    /* values = a values + b others + c. */
+    void (*mix)(float *values, float a, const float *others, float b, float c, size_t count);
+
+    /* These work on LP_BATCH rows, column by column. */
+    /* gaps = rows - mean. */
+    void (*centre_batch)(const float *rows, const double *mean, size_t columns, double *gaps);
+    /* The squared length of each row times `factor`: a square's lower triangle, or a diagonal. */
+    void (*whiten_batch)(const double *gaps, const double *factor, size_t columns, bool diagonal,
+                         double *squared);
+    /* Adds the weighted rows to `sums`, and their products to such a triangle or diagonal. */
+    void (*scatter_batch)(const double *gaps, const float *weights, size_t columns, bool diagonal,
+                          double *sums, double *products);
+} lp_toolbox_kernels;

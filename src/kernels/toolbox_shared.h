@@ -1,0 +1,266 @@
+/* The kernels of toolbox.h. shared.h includes this file, and says what it may use. */
+#pragma once
+
+#include "kernels/toolbox.h"
+#include "kernels/vector.h"
+
+#include <math.h>
+
+enum { PANEL_VECTORS = LP_PANEL / LANES, PANEL_ROWS = LANES * LANES / 32 + (LANES < 8) };
+
+INLINE void differences_tile(const lp_product *p, size_t row, const float *b, float *c,
+                             size_t rows) {
+    const float *a = p->a + row * p->a_stride;
+    const size_t a_stride = p->a_stride, c_stride = p->c_stride;
+    vector sums[PANEL_ROWS][PANEL_VECTORS] = {0};
+    for (size_t k = 0; k < p->depth; k++, b += LP_PANEL) {
+        UNROLL for (size_t i = 0; i < rows; i++) {
+            UNROLL for (size_t j = 0; j < PANEL_VECTORS; j++) {
+                const vector gap = load(b + j * LANES) - a[i * a_stride + k];
+                sums[i][j] += gap * gap;
+            }
+        }
+    }
+    UNROLL for (size_t i = 0; i < rows; i++) {
+        UNROLL for (size_t j = 0; j < PANEL_VECTORS; j++) {
+            store(c + (row + i) * c_stride + j * LANES, sums[i][j]);
+        }
+    }
+}
+
+typedef void panel_tile(const lp_product *p, size_t row, const float *b, float *c, size_t rows);
+
+INLINE void each_panel_tile(const lp_product *product, panel_tile *tile) {
+    const lp_product p = *product;
+    for (size_t column = 0; column < p.columns; column += LP_PANEL) {
+        const float *b = p.b + column / LP_PANEL * p.b_stride;
+        size_t row = 0;
+        for (; row + PANEL_ROWS <= p.rows; row += PANEL_ROWS)
+            tile(&p, row, b, p.c + column, PANEL_ROWS);
+        for (; row < p.rows; row++)
+            tile(&p, row, b, p.c + column, 1);
+    }
+}
+
+static void differences(const lp_product *p) {
+    each_panel_tile(p, differences_tile);
+}
+
+#ifdef __AVX512VNNI__
+INLINE __m512i repeat_word(const float *from) {
+    int32_t word;
+    memcpy(&word, from, sizeof word);
+    return _mm512_set1_epi32(word);
+}
+
+INLINE void byte_squares_tile(const lp_product *p, size_t row, const float *b, float *c,
+                              size_t rows) {
+    const float *a = p->a + row * p->a_stride;
+    const size_t a_stride = p->a_stride, c_stride = p->c_stride, depth = p->depth;
+    int_vector sums[PANEL_ROWS][PANEL_VECTORS] = {0};
+    for (size_t k = 0; k < depth; k++, b += LP_PANEL) {
+        UNROLL for (size_t i = 0; i < rows; i++) {
+            UNROLL for (size_t j = 0; j < PANEL_VECTORS; j++) {
+                sums[i][j] = (int_vector)_mm512_dpbusd_epi32((__m512i)sums[i][j],
+                                                             repeat_word(a + i * a_stride + k),
+                                                             _mm512_loadu_si512(b + j * LANES));
+            }
+        }
+    }
+    UNROLL for (size_t i = 0; i < rows; i++) {
+        UNROLL for (size_t j = 0; j < PANEL_VECTORS; j++) {
+            const __m512i norms = _mm512_loadu_si512(b + j * LANES);
+            const __m512i both = _mm512_add_epi32(norms, repeat_word(a + i * a_stride + depth));
+            const __m512i total = _mm512_sub_epi32(both, _mm512_slli_epi32((__m512i)sums[i][j], 1));
+            const __mmask16 real = _mm512_cmpge_epi32_mask(norms, _mm512_setzero_si512());
+            store(c + (row + i) * c_stride + j * LANES,
+                  _mm512_mask_cvtepi32_ps(splat(INFINITY), real, total));
+        }
+    }
+}
+
+static void byte_squares(const lp_product *p) {
+    each_panel_tile(p, byte_squares_tile);
+}
+#define BYTE_SQUARES byte_squares
+#else
+#define BYTE_SQUARES NULL
+#endif
+
+static void nearest_centres(const float *panel, size_t columns, const float *centres, size_t count,
+                            int32_t *nearest, float *squared) {
+    vector least[PANEL_VECTORS];
+    int_vector best[PANEL_VECTORS] = {0};
+    UNROLL for (size_t j = 0; j < PANEL_VECTORS; j++) {
+        least[j] = splat(INFINITY);
+    }
+    for (size_t c = 0; c < count; c++, centres += columns) {
+        vector sums[PANEL_VECTORS] = {0};
+        for (size_t k = 0; k < columns; k++) {
+            UNROLL for (size_t j = 0; j < PANEL_VECTORS; j++) {
+                const vector gap = load(panel + k * LP_PANEL + j * LANES) - centres[k];
+                sums[j] += gap * gap;
+            }
+        }
+        UNROLL for (size_t j = 0; j < PANEL_VECTORS; j++) {
+            const int_vector nearer = sums[j] < least[j];
+            best[j] = (nearer & (int32_t)c) | (~nearer & best[j]);
+            least[j] = lesser(sums[j], least[j]);
+        }
+    }
+    memcpy(nearest, best, sizeof best);
+    memcpy(squared, least, sizeof least);
+}
+
+static uint32_t panel_at_most(const float *values, float limit) {
+    uint32_t bits = 0;
+    UNROLL for (size_t j = 0; j < LP_PANEL; j += LANES) {
+        bits |= lanes_at_most(load(values + j), splat(limit)) << j;
+    }
+    return bits;
+}
+
+static void sum_within(const float *panel, size_t columns, const float *squared, float limit,
+                       const float *origin, double *sums) {
+    for (size_t k = 0; k < columns; k++, panel += LP_PANEL) {
+        vector total = {0};
+        UNROLL for (size_t j = 0; j < LP_PANEL; j += LANES) {
+            const vector gap = load(panel + j) - origin[k];
+            total += (vector)((load(squared + j) <= limit) & (int_vector)gap);
+        }
+        sums[k] += sum_lanes(total);
+    }
+}
+
+static void roots(float *values, size_t count) {
+#pragma omp simd
+    for (size_t k = 0; k < count; k++)
+        values[k] = sqrtf(values[k]);
+}
+
+static lp_extent add_roots(const float *values, size_t count, float *sums) {
+    vector sum = {0}, low = splat(INFINITY), high = {0};
+    size_t k = 0;
+    for (; k + LANES <= count; k += LANES) {
+        const vector length = root(load(values + k));
+        store(sums + k, load(sums + k) + length);
+        sum += length;
+        low = lesser(low, length);
+        high = lesser(high, -length);
+    }
+    lp_extent extent = {sum_lanes(sum), least_lane(low), -least_lane(high)};
+    for (; k < count; k++) {
+        const float length = sqrtf(values[k]);
+        sums[k] += length;
+        extent = (lp_extent){extent.sum + length, length < extent.least ? length : extent.least,
+                             length > extent.most ? length : extent.most};
+    }
+    return extent;
+}
+
+static void divide(float *values, const float *shares, float share, size_t count) {
+#pragma omp simd
+    for (size_t k = 0; k < count; k++)
+        values[k] /= shares[k] + share;
+}
+
+static void lower_values(float *values, const float *rivals, const float *floors, size_t count) {
+#pragma omp simd
+    for (size_t k = 0; k < count; k++) {
+        const float least = rivals[k] < values[k] ? rivals[k] : values[k];
+        values[k] = least > floors[k] ? least : floors[k];
+    }
+}
+
+static void raise_values(float *values, const float *others, size_t count) {
+#pragma omp simd
+    for (size_t k = 0; k < count; k++)
+        values[k] = others[k] > values[k] ? others[k] : values[k];
+}
+
+static void mix(float *values, float a, const float *others, float b, float c, size_t count) {
+#pragma omp simd
+    for (size_t k = 0; k < count; k++)
+        values[k] = a * values[k] + b * others[k] + c;
+}
+
+/* A strip of a batch is as many doubles as leave room in the registers. */
+typedef double doubles __attribute__((vector_size(sizeof(vector)), aligned(8), may_alias));
+enum { DOUBLE_LANES = LANES / 2, STRIP = 8, BATCH_VECTORS = LP_BATCH / DOUBLE_LANES };
+
+INLINE double sum_doubles(doubles value) {
+    UNROLL for (int half = DOUBLE_LANES / 2; half > 0; half /= 2) {
+        UNROLL for (int lane = 0; lane < half; lane++) {
+            value[lane] += value[lane + half];
+        }
+    }
+    return value[0];
+}
+
+static void centre_batch(const float *rows, const double *mean, size_t columns, double *gaps) {
+    for (size_t k = 0; k < columns; k++) {
+        const double centre = mean[k];
+#pragma omp simd
+        for (size_t i = 0; i < LP_BATCH; i++)
+            gaps[k * LP_BATCH + i] = rows[k * LP_BATCH + i] - centre;
+    }
+}
+
+static void whiten_batch(const double *gaps, const double *factor, size_t columns, bool diagonal,
+                         double *squared) {
+    for (size_t first = 0; first < BATCH_VECTORS; first += STRIP) {
+        const doubles *strip = (const doubles *)gaps + first;
+        doubles totals[STRIP] = {0};
+        for (size_t i = 0; i < columns; i++) {
+            const double *line = diagonal ? factor : factor + i * columns;
+            doubles sums[STRIP] = {0};
+            for (size_t k = diagonal ? i : 0; k <= i; k++) {
+                UNROLL for (size_t j = 0; j < STRIP; j++) {
+                    sums[j] += line[k] * strip[k * BATCH_VECTORS + j];
+                }
+            }
+            UNROLL for (size_t j = 0; j < STRIP; j++) {
+                totals[j] += sums[j] * sums[j];
+            }
+        }
+        memcpy(squared + first * DOUBLE_LANES, totals, sizeof totals);
+    }
+}
+
+static void scatter_batch(const double *gaps, const float *weights, size_t columns, bool diagonal,
+                          double *sums, double *products) {
+    double wide[LP_BATCH];
+    centre_batch(weights, &(double){0}, 1, wide);
+    for (size_t i = 0; i < columns; i++) {
+        double *line = diagonal ? products : products + i * columns;
+        doubles weighted[BATCH_VECTORS], total = {0};
+        UNROLL for (size_t j = 0; j < BATCH_VECTORS; j++) {
+            weighted[j] =
+                ((const doubles *)wide)[j] * ((const doubles *)gaps)[i * BATCH_VECTORS + j];
+            total += weighted[j];
+        }
+        sums[i] += sum_doubles(total);
+        for (size_t k = diagonal ? i : 0; k <= i; k++) {
+            doubles product = {0};
+            UNROLL for (size_t j = 0; j < BATCH_VECTORS; j++) {
+                product += weighted[j] * ((const doubles *)gaps)[k * BATCH_VECTORS + j];
+            }
+            line[k] += sum_doubles(product);
+        }
+    }
+}
+
+static const lp_toolbox_kernels toolbox_kernels = {.differences = differences,
+                                                   .byte_squares = BYTE_SQUARES,
+                                                   .nearest_centres = nearest_centres,
+                                                   .panel_at_most = panel_at_most,
+                                                   .sum_within = sum_within,
+                                                   .roots = roots,
+                                                   .add_roots = add_roots,
+                                                   .divide = divide,
+                                                   .lower = lower_values,
+                                                   .raise = raise_values,
+                                                   .mix = mix,
+                                                   .centre_batch = centre_batch,
+                                                   .whiten_batch = whiten_batch,
+                                                   .scatter_batch = scatter_batch};

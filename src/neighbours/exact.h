@@ -1,0 +1,42 @@
+/* The distance driver's forms that have no slack, for methods in which every distance counts:
+ * sums of squared differences, and products of bytes in integers. */
+#pragma once
+
+#include "neighbours/distance.h"
+
+/* Takes the place of the driver's three steps. Padding targets are infinitely far away. */
+typedef struct lp_form {
+    void (*pack)(const lp_kernels *kernels, lp_targets *targets);
+    void (*load)(lp_scanner *scanner);
+    void (*measure)(lp_scanner *scanner, size_t first, size_t count);
+} lp_form;
+
+/* Its panels hold the targets' values as they are. */
+extern const lp_form lp_form_differences;
+
+/* The integer form if it serves these rows on this processor, else NULL. */
+const lp_form *lp_form_bytes(const lp_matrix *queries, const lp_matrix *targets);
+
+/* The panel of lp_form_differences that starts with target `first`. */
+static inline float *lp_targets_panel(const lp_targets *targets, size_t first) {
+    return targets->panels + first * targets->rows.matrix.columns;
+}
+
+/* Squared distances from `count` rows of floats to that panel, LP_PANEL for each. */
+static inline void lp_panel_distances(const lp_kernels *kernels, const lp_targets *targets,
+                                      size_t first, const float *rows, size_t count,
+                                      float *squared) {
+    const size_t columns = targets->rows.matrix.columns;
+    kernels->toolbox->differences(&(lp_product){.rows = count,
+                                                .columns = LP_PANEL,
+                                                .depth = columns,
+                                                .a = rows,
+                                                .a_stride = columns,
+                                                .b = lp_targets_panel(targets, first),
+                                                .c = squared,
+                                                .c_stride = LP_PANEL});
+}
+
+/* Makes room for the rows in a form, and packs them. */
+lp_status lp_targets_exact(lp_context *ctx, lp_arena *arena, const lp_form *form,
+                           const lp_rows *rows, lp_targets *targets);

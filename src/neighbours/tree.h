@@ -1,0 +1,70 @@
+/* A k-d tree (Bentley, 1975) whose leaves are panels of the distance driver. A row's position is
+ * its place in the order of the leaves. */
+#pragma once
+
+#include "neighbours/exact.h"
+
+/* Enough for a search's stack: the tree is balanced. */
+enum { LP_TREE_DEPTH = 32 };
+
+/* A node's left child is the next node. */
+typedef struct lp_node {
+    uint32_t first, count; /* Positions. */
+    uint32_t right;        /* 0 for a leaf. */
+} lp_node;
+
+typedef struct lp_tree {
+    const lp_kernels *kernels;
+    size_t columns, node_count;
+    lp_node *nodes;
+    float *boxes;   /* For each node, its least values and then its greatest. */
+    int32_t *order; /* The row at each position. */
+    lp_targets targets;
+} lp_tree;
+
+/* Whether a tree would spare enough of the pairs to beat measuring them all. */
+static inline bool lp_tree_pays(const lp_matrix *x) {
+    return x->columns < 16 && x->rows >> (3 * x->columns / 2) >= 16;
+}
+
+lp_status lp_tree_build(lp_context *ctx, lp_arena *arena, const lp_matrix *x, lp_tree *tree);
+
+static inline float *lp_tree_low(const lp_tree *tree, size_t node) {
+    return tree->boxes + 2 * node * tree->columns;
+}
+
+static inline float *lp_tree_high(const lp_tree *tree, size_t node) {
+    return lp_tree_low(tree, node) + tree->columns;
+}
+
+/* At most the squared distance from a node's rows to anything in a box, however that is rounded. */
+static inline float lp_tree_gap(const lp_tree *tree, size_t node, const float *low,
+                                const float *high) {
+    const float *own_low = lp_tree_low(tree, node), *own_high = lp_tree_high(tree, node);
+    float squared = 0;
+    for (size_t k = 0; k < tree->columns; k++) {
+        const float below = own_low[k] - high[k], above = low[k] - own_high[k];
+        const float gap = below > above ? below : above;
+        squared += (gap + __builtin_fabsf(gap)) * gap;
+    }
+    return 0.49999F * squared;
+}
+
+/* At least the squared distance between them. */
+static inline float lp_tree_span(const lp_tree *tree, size_t node, const float *low,
+                                 const float *high) {
+    const float *own_low = lp_tree_low(tree, node), *own_high = lp_tree_high(tree, node);
+    float squared = 0;
+    for (size_t k = 0; k < tree->columns; k++) {
+        const float below = high[k] - own_low[k], above = own_high[k] - low[k];
+        const float span = below > above ? below : above;
+        squared += span * span;
+    }
+    return 1.00002F * squared;
+}
+
+/* Squared distances from a point to a leaf's rows, and infinities up to LP_PANEL. */
+static inline void lp_tree_measure(const lp_tree *tree, size_t leaf, const float *point,
+                                   float *squared) {
+    lp_panel_distances(tree->kernels, &tree->targets, tree->nodes[leaf].first, point, 1, squared);
+}
