@@ -69,12 +69,20 @@ typedef struct lp_read_options {
     const char *label_column; /* A name, or a number counted from 0. */
     lp_shape shape;           /* Says that a table's rows are images. */
     bool no_labels;
+    bool transpose;            /* Swaps the lines and columns of images, as EMNIST needs. */
+    lp_shape size;             /* The height and width that pictures are brought to. */
+    bool grey;                 /* Drops the pictures' colour. */
+    const char *ignore, *keep; /* Columns that are not features, and that are; comma lists. */
+    const char *header;        /* The line of a table's header, or "none". */
+    const char *decimal;       /* "point" or "comma". */
+    bool by_position; /* Pairs columns with the pool's or the model's by order, not name. */
 } lp_read_options;
 
-/* `source` is a file, a folder, "digits" or "iris". `options` may be NULL. */
+/* `source` is a file, a folder, "-" for standard input, "digits" or "iris". `options` may be NULL.
+ */
 lp_status lp_data_read(lp_context *ctx, const char *source, const lp_read_options *options,
                        lp_data **data);
-/* Bytes and floats are used in place, and must outlive the data; other types are converted. */
+/* Bytes and floats may be used in place, and must outlive the data; other types are converted. */
 lp_status lp_data_wrap(lp_context *ctx, const void *values, lp_type type, size_t rows,
                        size_t columns, lp_shape shape, lp_data **data);
 size_t lp_data_rows(const lp_data *data);
@@ -88,6 +96,8 @@ typedef struct lp_options {
     const char *recipe; /* The one that lp_options_recipe last set; only a name for reports. */
     const char *features, *select, *propagate, *classifier; /* One method for each stage. */
     size_t budget;                                          /* Questions that one selection asks. */
+    size_t
+        rounds; /* In which a simulated run asks its budget, each mindful of the answers so far. */
     double percentile; /* Share of the propagated labels that train, from 0 to 100. */
     double noise;      /* Share of simulated answers that are made wrong. */
     double smoothing;  /* Scales the walk that smooths the features for KMeans; 0 for none. */
@@ -159,6 +169,11 @@ typedef struct lp_prediction {
     float *probabilities;
 } lp_prediction;
 
+/* Reads rows as the model's pool was read, and makes pictures look like its images. A source that
+ * has a test set stands for that test set. */
+lp_status lp_model_read_data(lp_context *ctx, const lp_model *model, const char *source,
+                             const lp_read_options *options, lp_data **data);
+/* Columns are matched by name, where both have names. */
 lp_status lp_model_predict(lp_context *ctx, const lp_model *model, const lp_data *data,
                            lp_prediction prediction);
 size_t lp_model_classes(const lp_model *model);

@@ -59,7 +59,11 @@ int32_t lp_classes_find(const lp_classes *classes, const char *label) {
     return search(classes, key, &place);
 }
 
-static bool is_utf8(const char *text) {
+bool lp_is_utf8(const char *text) {
+    while (*text > 0)
+        text++;
+    if (!*text)
+        return true;
     json_t *string = json_string(text);
     json_decref(string);
     return string != NULL;
@@ -82,7 +86,7 @@ lp_status lp_classes_add(lp_context *ctx, lp_arena *arena, lp_classes *classes, 
     const size_t count = classes->names.count;
     if (count == LP_MOST_CLASSES)
         return LP_FAIL(ctx, LP_BAD_INPUT, "there are more than %d classes", LP_MOST_CLASSES);
-    if (!is_utf8(label))
+    if (!lp_is_utf8(label))
         return LP_FAIL(ctx, LP_BAD_INPUT, "a label is not UTF-8 text; save the file as UTF-8");
     *number = (int32_t)count;
     LP_TRY(lp_buffer_append(ctx, arena, &classes->order, number, sizeof *number));

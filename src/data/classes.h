@@ -22,5 +22,6 @@ int32_t lp_classes_find(const lp_classes *classes, const char *label);
 lp_status lp_classes_add_sorted(lp_context *ctx, lp_arena *arena, lp_classes *to,
                                 const lp_classes *from);
 
+bool lp_is_utf8(const char *text);
 bool lp_label_is_blank(const char *label);
 bool lp_labels_agree(const char *a, const char *b);

@@ -11,11 +11,28 @@ typedef struct lp_record {
     size_t line; /* Where it starts, from 1. */
 } lp_record;
 
+/* Empty past the record's end. */
+static inline const char *lp_record_cell(const lp_record *record, size_t column) {
+    return column < record->count ? record->cells[column] : "";
+}
+
 /* A failure's message is prefixed with the file's name and the line. */
 typedef lp_status lp_record_visitor(lp_context *ctx, void *user, const lp_record *record);
 
-/* Visits each record that is not blank. Commas, semicolons or tabs may separate the cells. */
+/* Visits each record that is not blank. Commas, semicolons, tabs or bars may separate the cells,
+ * and spaces may separate numbers. */
 lp_status lp_csv_read(lp_context *ctx, lp_input *input, lp_record_visitor *visit, void *user);
+
+/* Copies of a file's first records. */
+typedef struct lp_sample {
+    const char *name;
+    char separator;
+    lp_record *records;
+    size_t count;
+} lp_sample;
+
+/* Leaves the input unread. */
+lp_status lp_csv_sample(lp_context *ctx, lp_arena *arena, lp_input *input, lp_sample *sample);
 
 /* Whether a header's cell is `name`, in any letter case. */
 bool lp_csv_is_named(const char *cell, const char *name);

@@ -1,10 +1,12 @@
 #include "data/data.h"
 
+#include "base/number.h"
 #include "base/random.h"
 #include "data/values.h"
 
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 lp_status lp_data_new(lp_context *ctx, const char *source, lp_data **data) {
     LP_AUTO(lp_data_release) lp_data *fresh = NULL;
@@ -29,6 +31,8 @@ lp_status lp_data_set_shape(lp_context *ctx, lp_data *data, lp_shape shape) {
             ctx, LP_BAD_INPUT, "%s: images of %zux%zux%zu have %zu values, but its rows have %zu",
             data->source, shape.height, shape.width, shape.channels, size, data->values.columns);
     data->shape = shape;
+    if (shape.height)
+        lp_values_drop_origin(data);
     return LP_OK;
 }
 
@@ -48,28 +52,50 @@ static lp_status copy_texts(lp_context *ctx, lp_arena *arena, const lp_texts *fr
     return LP_OK;
 }
 
+/* Everything that does not depend on which rows there are. */
+static lp_status copy_description(lp_context *ctx, const lp_data *data, lp_data *part) {
+    lp_arena *arena = &part->arena;
+    part->format = data->format;
+    part->shape = data->shape;
+    part->transposed = data->transposed;
+    part->resized = data->resized;
+    if (data->folder)
+        LP_TRY(lp_copy_text(ctx, arena, data->folder, &part->folder));
+    if (data->label_column)
+        LP_TRY(lp_copy_text(ctx, arena, data->label_column, &part->label_column));
+    LP_TRY(lp_buffer_append(ctx, arena, &part->files, data->files.data, data->files.size));
+    LP_TRY(copy_texts(ctx, arena, &data->column_names, &part->column_names));
+    LP_TRY(copy_texts(ctx, arena, &data->aside.names, &part->aside.names));
+    LP_NEW(ctx, arena, part->aside.roles, data->aside.names.count);
+    for (size_t k = 0; k < data->aside.names.count; k++)
+        part->aside.roles[k] = data->aside.roles[k];
+    if (data->origin) {
+        LP_NEW(ctx, arena, part->origin, data->values.columns);
+        memcpy(part->origin, data->origin, data->values.columns * sizeof *part->origin);
+    }
+    return LP_OK;
+}
+
 lp_status lp_data_subset(lp_context *ctx, const lp_data *data, const int32_t *rows, size_t count,
                          lp_data **subset) {
     LP_AUTO(lp_data_release) lp_data *part = NULL;
     LP_TRY(lp_data_new(ctx, data->source, &part));
     lp_arena *arena = &part->arena;
-    part->shape = data->shape;
+    LP_TRY(copy_description(ctx, data, part));
     LP_TRY(lp_rows_copy(ctx, arena, &(lp_rows){data->values, rows, count}, &part->values));
-    LP_TRY(copy_texts(ctx, arena, &data->files, &part->files));
-    LP_TRY(copy_texts(ctx, arena, &data->column_names, &part->column_names));
-    if (data->origin) {
-        LP_NEW(ctx, arena, part->origin, data->values.columns);
-        memcpy(part->origin, data->origin, data->values.columns * sizeof *part->origin);
-    }
     if (data->labels)
         LP_NEW(ctx, arena, part->labels, count);
     for (size_t i = 0; i < count; i++) {
+        const size_t row = (size_t)rows[i];
         if (data->labels)
-            LP_TRY(lp_classes_add(ctx, arena, &part->classes, lp_data_label(data, (size_t)rows[i]),
-                                  &part->labels[i]));
+            part->labels[i] = data->labels[row];
         if (data->row_names.count)
-            LP_TRY(lp_texts_add(ctx, arena, &part->row_names, data->row_names.at[rows[i]]));
+            LP_TRY(lp_texts_add(ctx, arena, &part->row_names, data->row_names.at[row]));
+        for (size_t k = 0; k < data->aside.names.count; k++)
+            LP_TRY(lp_texts_add(ctx, arena, &part->aside.cells, lp_data_aside(data, row, k)));
     }
+    if (data->labels)
+        LP_TRY(lp_data_rename_classes(ctx, part, &data->classes.names));
     *subset = LP_TAKE(part);
     return LP_OK;
 }
@@ -88,10 +114,39 @@ lp_status lp_data_split(lp_context *ctx, const lp_data *data, size_t test_rows, 
     return LP_OK;
 }
 
+lp_status lp_data_rename_classes(lp_context *ctx, lp_data *data, const lp_texts *names) {
+    LP_SCRATCH(scratch);
+    int32_t *after; /* One more than each name's new class, once it is met. */
+    LP_NEW(ctx, &scratch, after, names->count);
+    lp_classes classes = {0};
+    for (int32_t *label = data->labels; label < data->labels + data->values.rows; label++) {
+        if (*label == LP_NO_CLASS)
+            continue;
+        if (!after[*label]) {
+            LP_TRY(lp_classes_add(ctx, &data->arena, &classes, names->at[*label], &after[*label]));
+            after[*label]++;
+        }
+        *label = after[*label] - 1;
+    }
+    data->classes = classes;
+    return LP_OK;
+}
+
+bool lp_data_is_index(const lp_data *data, size_t column) {
+    const char *name = data->aside.names.at[column];
+    if (*name && strcasecmp(name, "row") != 0 && strncmp(name, "Unnamed: ", 9) != 0)
+        return false;
+    double number;
+    for (size_t row = 0; row < data->values.rows; row++)
+        if (!lp_parse_digits(lp_data_aside(data, row, column), &number) || number != (double)row)
+            return false;
+    return true;
+}
+
 lp_status lp_data_commit(lp_context *ctx, const lp_data *data, lp_outputs *outputs) {
     for (const lp_data *part = data; part; part = part->test)
-        for (size_t i = 0; i < part->files.count; i++)
-            LP_TRY(lp_outputs_spare(ctx, outputs, part->files.at[i]));
+        LP_TRY(lp_outputs_spare_all(ctx, outputs, part->files.data,
+                                    part->files.size / sizeof(lp_file_identity)));
     return lp_outputs_commit(ctx, outputs);
 }
 
@@ -116,12 +171,22 @@ size_t lp_data_labelled_rows(const lp_data *data) {
     return count;
 }
 
-/* FNV-1a over the values' bits as floats, with a fold so that high bits reach low ones. Answers
- * files hold these, so the definition is fixed. */
+/* Where the value that the file had in this column is now. */
+static size_t column_now(const lp_data *data, size_t column) {
+    if (!data->transposed)
+        return column;
+    const lp_shape shape = data->shape;
+    const size_t pixel = column / shape.channels;
+    return (pixel % shape.height * shape.width + pixel / shape.height) * shape.channels +
+           column % shape.channels;
+}
+
+/* FNV-1a over the values' bits as floats (-0 as 0), with a fold so that high bits reach low ones.
+ * Answers files hold these, so the definition is fixed. */
 uint64_t lp_data_fingerprint(const lp_data *data, size_t row) {
     uint64_t hash = 0xcbf29ce484222325;
     for (size_t column = 0; column < data->values.columns; column++) {
-        const float value = (float)lp_data_value(data, row, column) + 0.0F; /* -0 is 0. */
+        const float value = (float)lp_data_value(data, row, column_now(data, column)) + 0.0F;
         uint32_t bits;
         memcpy(&bits, &value, sizeof bits);
         hash = (hash ^ bits) * 0x100000001b3;

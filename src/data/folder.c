@@ -1,41 +1,91 @@
 #include "data/folder.h"
 
-#include <unistd.h>
+#include "data/image.h"
+#include "data/names.h"
 
-/* The first of `folder/<prefix><name>[.gz]` that exists, or NULL. Both lists end with NULL. */
-static lp_status find_file(lp_context *ctx, lp_arena *arena, const char *folder,
-                           const char *const *prefixes, const char *const *names,
-                           const char **path) {
-    for (; *prefixes; prefixes++)
-        for (const char *const *name = names; *name; name++)
-            for (int gzipped = 0; gzipped <= 1; gzipped++) {
-                LP_TRY(lp_format(ctx, arena, path, "%s/%s%s%s", folder, *prefixes, *name,
-                                 gzipped ? ".gz" : ""));
-                if (access(*path, F_OK) == 0)
-                    return LP_OK;
-            }
-    *path = NULL;
+#include <dirent.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct listing {
+    lp_texts files; /* That may hold data. */
+    bool has_pool_file, has_pictures;
+    const char *part_folders[LP_PARTS]; /* For LP_NO_PART, any subfolder with another name. */
+} listing;
+
+bool lp_is_folder(const char *path) {
+    struct stat about;
+    return stat(path, &about) == 0 && S_ISDIR(about.st_mode);
+}
+
+static bool may_hold_data(const char *name) {
+    return fnmatch("@(*.@(csv|tsv|txt|npy|npz|idx)|*[-._]idx[1-4]*([-._]+([a-z]))|*ubyte)?(.gz)",
+                   name, FNM_EXTMATCH | FNM_CASEFOLD) == 0 &&
+           fnmatch("*.@(zip|md5|part|bak|bz2|xz)", name, FNM_EXTMATCH) != 0;
+}
+
+static void close_folder(DIR **folder) {
+    if (*folder)
+        closedir(*folder);
+}
+
+static lp_status take_entry(lp_context *ctx, lp_arena *arena, DIR *folder,
+                            const struct dirent *entry, listing *found) {
+    const char *name = entry->d_name;
+    struct stat about;
+    if (name[0] == '.' || strcmp(name, "__MACOSX") == 0)
+        return LP_OK;
+    if (entry->d_type != DT_REG && fstatat(dirfd(folder), name, &about, 0) == 0 &&
+        S_ISDIR(about.st_mode))
+        return lp_copy_text(ctx, arena, name, &found->part_folders[lp_part_called(name)]);
+    if (lp_image_type_of_name(name)) {
+        found->has_pictures = true;
+        return LP_OK;
+    }
+    if (!may_hold_data(name))
+        return LP_OK;
+    found->has_pool_file |= lp_names_pool(name);
+    return lp_texts_add(ctx, arena, &found->files, name);
+}
+
+static lp_status list(lp_context *ctx, lp_arena *arena, const char *path, listing *found) {
+    LP_AUTO(close_folder) DIR *folder = opendir(path);
+    if (!folder)
+        return LP_FAIL(ctx, LP_IO_ERROR, "%s: cannot open: %s", path, strerror(errno));
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        LP_TRY(take_entry(ctx, arena, folder, entry, found));
+    lp_sort_texts(&found->files);
     return LP_OK;
 }
 
-static lp_status find_part(lp_context *ctx, lp_arena *arena, const char *folder,
-                           const char *const *prefixes, lp_part_files *part) {
-    static const char *const values[] = {"-images-idx3-ubyte", "-images.idx3-ubyte", ".csv", NULL};
-    static const char *const labels[] = {"-labels-idx1-ubyte", "-labels.idx1-ubyte", NULL};
-    LP_TRY(find_file(ctx, arena, folder, prefixes, values, &part->values));
-    LP_TRY(find_file(ctx, arena, folder, prefixes, labels, &part->labels));
-    if (part->labels && !part->values)
-        return LP_FAIL(ctx, LP_BAD_INPUT, "%s: its images, %s%s.gz, are missing", part->labels,
-                       prefixes[0], values[0]);
-    return LP_OK;
+static lp_status make_path(lp_context *ctx, lp_arena *arena, const char *folder,
+                           const char **name) {
+    const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
+    return *name ? lp_format(ctx, arena, name, "%s%s%s", folder, slash, *name) : LP_OK;
 }
 
-lp_status lp_folder_parts(lp_context *ctx, lp_arena *arena, const char *folder, lp_part_files *pool,
-                          lp_part_files *test) {
-    LP_TRY(find_part(ctx, arena, folder, (const char *[]){"train", NULL}, pool));
-    LP_TRY(find_part(ctx, arena, folder, (const char *[]){"t10k", "test", NULL}, test));
+lp_status lp_folder_parts(lp_context *ctx, lp_arena *arena, const char *folder, lp_part_names *pool,
+                          lp_part_names *test) {
+    listing found = {0};
+    LP_TRY(list(ctx, arena, folder, &found));
+    const char *const *parts = found.part_folders;
+    *pool = *test = (lp_part_names){0};
+    /* Beside other subfolders, "train" is a class. */
+    if (parts[LP_POOL] && !parts[LP_NO_PART] && !found.has_pool_file) {
+        pool->values = parts[LP_POOL];
+        test->values = parts[LP_TEST] ? parts[LP_TEST] : parts[LP_VALIDATION];
+        if (parts[LP_TEST] && parts[LP_VALIDATION])
+            lp_note(ctx, "%s: %s is left out; --test can name it", folder, parts[LP_VALIDATION]);
+    } else if (found.has_pool_file || !(found.has_pictures || parts[LP_NO_PART])) {
+        LP_TRY(lp_parts_choose(ctx, folder, &found.files, pool, test));
+    }
+    LP_TRY(make_path(ctx, arena, folder, &pool->values));
+    LP_TRY(make_path(ctx, arena, folder, &pool->labels));
+    LP_TRY(make_path(ctx, arena, folder, &test->values));
+    LP_TRY(make_path(ctx, arena, folder, &test->labels));
     if (!pool->values)
-        return LP_FAIL(ctx, LP_BAD_INPUT,
-                       "%s: holds neither train-images-idx3-ubyte.gz nor train.csv", folder);
+        pool->values = folder;
     return LP_OK;
 }

@@ -1,13 +1,10 @@
-/* Which files of a folder are the pool, the test set and their labels. */
+/* Where in a folder the pool, the test set and their labels are. */
 #pragma once
 
-#include "base/memory.h"
+#include "data/parts.h"
 
-/* Either may be NULL. */
-typedef struct lp_part_files {
-    const char *values, *labels;
-} lp_part_files;
+/* Gives paths. The values of a part are a file, or a folder of pictures. */
+lp_status lp_folder_parts(lp_context *ctx, lp_arena *arena, const char *folder, lp_part_names *pool,
+                          lp_part_names *test);
 
-/* Fails if the folder has no pool. */
-lp_status lp_folder_parts(lp_context *ctx, lp_arena *arena, const char *folder, lp_part_files *pool,
-                          lp_part_files *test);
+bool lp_is_folder(const char *path);

@@ -84,7 +84,7 @@ lp_status lp_image_decode(lp_context *ctx, lp_arena *arena, lp_input *input, siz
     LP_TRY(lp_input_peek(ctx, input, SIZE_MAX));
     const lp_decoding file = {input->name, input->head, input->head_size, least};
     LP_TRY(type->decode(ctx, arena, &file, image));
-    if (image->shape.channels == 3)
+    if (least != LP_SIZE_ONLY && image->shape.channels == 3)
         merge_grey_channels(image);
     return LP_OK;
 }

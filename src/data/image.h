@@ -3,7 +3,7 @@
 
 #include "data/input.h"
 
-enum { LP_MOST_PIXELS = 1 << 28 };
+enum { LP_MOST_PIXELS = 1 << 28, LP_SIZE_ONLY = 0 };
 
 /* Has one channel if all its pixels are grey, and otherwise red, green and blue. */
 typedef struct lp_image {
@@ -13,7 +13,8 @@ typedef struct lp_image {
 
 /* At its own size and upright. What is transparent becomes white, or black behind white ink. */
 lp_status lp_image_read(lp_context *ctx, lp_arena *arena, const char *path, lp_image *image);
-/* The same, but a JPEG may come smaller, which is quicker, with no side below `least` pixels. */
+/* The same, but a JPEG may come smaller, which is quicker, with no side below `least` pixels.
+ * With LP_SIZE_ONLY for that, only the height and the width are read. */
 lp_status lp_image_decode(lp_context *ctx, lp_arena *arena, lp_input *input, size_t least,
                           lp_image *image);
 

@@ -80,15 +80,18 @@ static lp_status decompress(lp_context *ctx, lp_arena *arena, const lp_decoding 
     jpeg_read_header(jpeg, TRUE);
     LP_TRY(lp_image_check_size(ctx, file->name, jpeg->image_height, jpeg->image_width));
     const size_t orientation = find_orientation(jpeg);
-    while (jpeg->scale_denom < 8 &&
+    while (file->least != LP_SIZE_ONLY && jpeg->scale_denom < 8 &&
            lp_min(jpeg->image_height, jpeg->image_width) / jpeg->scale_denom / 2 >= file->least)
         jpeg->scale_denom *= 2;
-    jpeg_start_decompress(jpeg);
+    jpeg_calc_output_dimensions(jpeg);
 
     const size_t height = jpeg->output_height, width = jpeg->output_width;
     const size_t channels = jpeg->output_components < 3 ? 1 : 3;
-    image->shape = orientation > 4 ? (lp_shape){width, height, channels}
-                                   : (lp_shape){height, width, channels};
+    image->shape =
+        orientation > 4 ? (lp_shape){width, height, channels} : (lp_shape){height, width, channels};
+    if (file->least == LP_SIZE_ONLY)
+        return LP_OK;
+    jpeg_start_decompress(jpeg);
     uint8_t *line;
     LP_NEW_GRID(ctx, arena, line, width, (size_t)jpeg->output_components);
     LP_NEW_GRID(ctx, arena, image->pixels, height, width * channels);

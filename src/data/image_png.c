@@ -39,6 +39,8 @@ lp_status lp_decode_png(lp_context *ctx, lp_arena *arena, const lp_decoding *fil
     png.format &= PNG_FORMAT_FLAG_COLOR | PNG_FORMAT_FLAG_ALPHA;
     png.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
     image->shape = (lp_shape){png.height, png.width, png.format & PNG_FORMAT_FLAG_COLOR ? 3 : 1};
+    if (file->least == LP_SIZE_ONLY)
+        return LP_OK;
     LP_NEW_GRID(ctx, arena, image->pixels, png.height, PNG_IMAGE_ROW_STRIDE(png));
     if (!png_image_finish_read(&png, NULL, image->pixels, 0, NULL))
         return damaged(ctx, file, &png);

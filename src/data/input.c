@@ -7,7 +7,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-enum { HEAD_SIZE = 1 << 16, BEST_DEFLATE_RATIO = 1032 };
+enum { HEAD_SIZE = 1 << 16 };
 
 static lp_status read_file(lp_context *ctx, lp_input *input, void *bytes, size_t size,
                            size_t *got) {
@@ -40,10 +40,13 @@ static lp_status fetch(lp_context *ctx, lp_input *input, void *bytes, size_t siz
     return LP_OK;
 }
 
+const char *lp_input_name(const char *path) {
+    return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
 lp_status lp_input_open(lp_context *ctx, const char *path, lp_input *input) {
     const bool standard = strcmp(path, "-") == 0;
-    *input = (lp_input){
-        .name = standard ? "standard input" : path, .source = read_file, .most = LP_MOST_BYTES};
+    *input = (lp_input){.name = lp_input_name(path), .source = read_file, .most = LP_MOST_BYTES};
     const int descriptor = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return LP_FAIL(ctx, LP_IO_ERROR, "%s: cannot open: %s", path, strerror(errno));
@@ -52,15 +55,17 @@ lp_status lp_input_open(lp_context *ctx, const char *path, lp_input *input) {
         close(descriptor);
         return LP_FAIL(ctx, LP_NO_MEMORY, "%s: out of memory", path);
     }
-    struct stat about;
+    struct stat about = {0};
     const bool regular = fstat(descriptor, &about) == 0 && S_ISREG(about.st_mode);
+    input->identity = (lp_file_identity){about.st_dev, about.st_ino};
     if (!regular || about.st_size > HEAD_SIZE)
         gzbuffer(input->file, HEAD_SIZE);
     LP_TRY(lp_input_peek(ctx, input, HEAD_SIZE));
     const bool plain = gzdirect(input->file);
     input->seekable = regular && plain && !standard;
     if (regular)
-        input->most = lp_min(input->most, (size_t)about.st_size * (plain ? 1 : BEST_DEFLATE_RATIO));
+        input->most =
+            lp_min(input->most, (size_t)about.st_size * (plain ? 1 : LP_BEST_DEFLATE_RATIO));
     return LP_OK;
 }
 

@@ -1,10 +1,12 @@
 /* A stream of bytes from a file or a pipe, gzipped or not, from memory, or from an archive. */
 #pragma once
 
-#include "base/memory.h"
+#include "base/output.h"
 
 /* No input may be longer than this once it is unpacked. */
 #define LP_MOST_BYTES ((size_t)1 << 38)
+
+enum { LP_BEST_DEFLATE_RATIO = 1032 };
 
 typedef struct lp_input lp_input;
 
@@ -21,7 +23,9 @@ struct lp_input {
     void *handle;            /* The source's. */
     size_t fetched;          /* Bytes that the source has given. */
     size_t most;             /* There cannot be more bytes than this. */
+    size_t lines;            /* Of text, once lp_csv_read has been through it. */
     bool seekable;           /* `name` is a file that holds just these bytes. */
+    lp_file_identity identity;
     struct gzFile_s *file;
     lp_buffer buffer; /* Behind `head`. */
     lp_arena arena;
@@ -32,6 +36,8 @@ struct lp_input {
 
 /* `path` must outlive the input; "-" is standard input. */
 lp_status lp_input_open(lp_context *ctx, const char *path, lp_input *input);
+/* What messages call the input at `path`. */
+const char *lp_input_name(const char *path);
 /* Its head is all of it. */
 lp_input lp_input_memory(const char *name, const void *bytes, size_t size);
 

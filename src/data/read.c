@@ -1,155 +1,187 @@
 /* From what a user names as DATA to a pool and its test set. */
 #include "data/folder.h"
-#include "data/formats.h"
+#include "data/names.h"
+#include "data/pictures.h"
+#include "data/settle.h"
 
-#include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
+enum { POOL, TEST, PARTS };
 
-static bool is_web_page(const lp_input *input) {
-    size_t at = 0;
-    while (at < input->head_size && input->head[at] <= ' ')
-        at++;
-    static const char *const starts[] = {"<!doctype", "<html", "<?xml"};
-    for (size_t i = 0; i < LP_COUNT(starts); i++)
-        if (input->head_size - at >= strlen(starts[i]) &&
-            strncasecmp((const char *)input->head + at, starts[i], strlen(starts[i])) == 0)
-            return true;
-    return false;
+static const lp_read_options defaults = {0};
+
+static lp_status open_file(lp_context *ctx, const char *path, lp_data *data, lp_input *input) {
+    LP_TRY(lp_input_open(ctx, path, input));
+    return lp_buffer_append(ctx, &data->arena, &data->files, &input->identity,
+                            sizeof input->identity);
 }
 
-static bool is_text(const lp_input *input) {
-    return !is_web_page(input) && !memchr(input->head, 0, input->head_size);
-}
-
-static const struct format {
-    bool (*recognise)(const lp_input *input);
-    lp_reader *read_values, *read_labels;
-} formats[] = {
-    {lp_is_idx, lp_read_idx, lp_read_idx_labels},
-    {is_text, lp_read_table, lp_read_table_labels},
-};
-
-static lp_status read_file(lp_context *ctx, const char *path, bool labels,
-                           const lp_read_options *options, lp_data *data) {
-    LP_INPUT(input);
-    LP_TRY(lp_input_open(ctx, path, &input));
-    LP_TRY(lp_texts_add(ctx, &data->arena, &data->files, path));
-    for (const struct format *format = formats; format < formats + LP_COUNT(formats); format++)
-        if (format->recognise(&input))
-            return (labels ? format->read_labels : format->read_values)(ctx, &input, options, data);
-    return LP_FAIL(ctx, LP_BAD_INPUT, "%s: %s", path,
-                   is_web_page(&input) ? "this is a saved web page, not data; download it again"
-                                       : "neither IDX nor CSV in UTF-8");
-}
-
-static lp_status attach_labels(lp_context *ctx, const char *path, const lp_read_options *options,
+static lp_status read_pictures(lp_context *ctx, lp_part_names part, const lp_request *request,
                                lp_data *data) {
-    const size_t rows = data->values.rows;
-    data->classes = (lp_classes){0};
-    const lp_status status = read_file(ctx, path, true, options, data);
-    if (status == LP_OK && data->values.rows != rows)
-        return LP_FAIL(ctx, LP_BAD_INPUT, "%s: has %zu labels for the %zu rows of %s", path,
-                       data->values.rows, rows, data->source);
-    return status;
+    LP_TRY(lp_pictures_list(ctx, part.values, data));
+    if (!data->values.rows)
+        return LP_FAIL(ctx, LP_BAD_INPUT,
+                       "%s: holds no pictures, and no file such as train.csv or "
+                       "train-images-idx3-ubyte.gz",
+                       part.values);
+    if (data->strays)
+        lp_note(ctx, "%s: %zu of its files are not pictures, and are skipped", part.values,
+                data->strays);
+    if (!part.labels && !request->options->no_labels)
+        LP_TRY(lp_pictures_label(ctx, data));
+    if (data->labels && !request->like && !request->labels_only)
+        lp_note(ctx, "%s: its subfolders are taken as labels: %s", part.values,
+                lp_list_names(&data->classes.names).text);
+    return request->labels_only ? LP_OK : lp_pictures_read(ctx, request, data);
 }
 
-static lp_status read_part(lp_context *ctx, lp_part_files files, const lp_read_options *options,
+/* May leave something in `*data` when it fails, and a test set in it when it does not. */
+static lp_status read_part(lp_context *ctx, lp_part_names part, const lp_request *request,
                            lp_data **data) {
-    LP_TRY(lp_data_new(ctx, files.values, data));
-    LP_TRY(read_file(ctx, files.values, false, options, *data));
-    return files.labels && !options->no_labels ? attach_labels(ctx, files.labels, options, *data)
-                                               : LP_OK;
-}
-
-/* Unpacking takes one core a file, so the two parts are read side by side. */
-static lp_status read_parts(lp_context *ctx, const lp_part_files files[2],
-                            const lp_read_options *options, lp_data **data) {
-    lp_context contexts[2] = {*ctx, lp_context_inner(ctx, ctx->seed)};
-    contexts[1].progress = NULL;
-    lp_status statuses[2] = {LP_OK, LP_OK};
-    lp_data *parts[2] = {NULL, NULL};
-    const int count = files[1].values ? 2 : 1;
-#pragma omp parallel for num_threads(ctx->threads) schedule(static, 1) if (count > 1)
-    for (int i = 0; i < count; i++)
-        statuses[i] = read_part(&contexts[i], files[i], options, &parts[i]);
-    *data = parts[0];
-    if (parts[0])
-        parts[0]->test = parts[1];
-    else
-        lp_data_free(parts[1]);
-    LP_TRY(lp_context_adopt(ctx, &contexts[0], statuses[0]));
-    return lp_context_adopt(ctx, &contexts[1], statuses[1]);
-}
-
-/* May leave something in `*data` when it fails. */
-static lp_status read_source(lp_context *ctx, const char *source, const char *labels,
-                             const lp_read_options *options, lp_data **data) {
-    LP_TRY(lp_read_builtin(ctx, source, data));
+    if (request->labels_only && part.labels)
+        part = (lp_part_names){part.labels};
+    LP_TRY(lp_read_builtin(ctx, part.values, request, data));
     if (*data)
-        return labels ? attach_labels(ctx, labels, options, *data) : LP_OK;
-    LP_SCRATCH(scratch);
-    lp_part_files files[2] = {{source, NULL}, {NULL, NULL}};
-    struct stat about;
-    if (stat(source, &about) == 0 && S_ISDIR(about.st_mode))
-        LP_TRY(lp_folder_parts(ctx, &scratch, source, &files[0], &files[1]));
-    if (labels)
-        files[0].labels = labels;
-    LP_TRY(read_parts(ctx, files, options, data));
-    return lp_copy_text(ctx, &(*data)->arena, source, &(*data)->source);
+        return LP_OK;
+    LP_TRY(lp_data_new(ctx, lp_input_name(part.values), data));
+    if (lp_is_folder(part.values))
+        return read_pictures(ctx, part, request, *data);
+    LP_INPUT(input);
+    LP_TRY(open_file(ctx, part.values, *data, &input));
+    return lp_read_any(ctx, &input, request, *data);
+}
+
+static lp_status add_labels(lp_context *ctx, const char *path, const lp_read_options *options,
+                            lp_data *data) {
+    if (!path || options->no_labels)
+        return LP_OK;
+    LP_INPUT(input);
+    LP_TRY(open_file(ctx, path, data, &input));
+    return lp_attach_labels(ctx, &input, options, data);
+}
+
+static lp_status read_labelled(lp_context *ctx, lp_part_names part, const lp_request *request,
+                               lp_data **data) {
+    LP_TRY(read_part(ctx, part, request, data));
+    return add_labels(ctx, part.labels, request->options, *data);
+}
+
+static lp_status locate(lp_context *ctx, lp_arena *arena, const char *source,
+                        lp_part_names parts[PARTS]) {
+    parts[POOL] = (lp_part_names){source};
+    parts[TEST] = (lp_part_names){0};
+    if (lp_is_builtin(source) || !lp_is_folder(source))
+        return LP_OK;
+    return lp_folder_parts(ctx, arena, source, &parts[POOL], &parts[TEST]);
 }
 
 /* A source that has a test set stands for that test set. */
-static lp_status replace_test(lp_context *ctx, const lp_read_options *options, lp_data *pool) {
-    LP_AUTO(lp_data_release) lp_data *other = NULL;
-    LP_TRY(read_source(ctx, options->test, NULL, options, &other));
-    lp_data_free(pool->test);
-    pool->test = other->test ? LP_TAKE(other->test) : LP_TAKE(other);
-    return LP_OK;
+static lp_status read_compared(lp_context *ctx, const char *source, const char *labels,
+                               const lp_request *request, lp_data **data) {
+    LP_SCRATCH(scratch);
+    lp_part_names parts[PARTS];
+    LP_TRY(locate(ctx, &scratch, source, parts));
+    const lp_part_names part = parts[parts[TEST].values ? TEST : POOL];
+    LP_AUTO(lp_data_release) lp_data *whole = NULL;
+    LP_TRY(read_part(ctx, part, request, &whole));
+    LP_TRY(add_labels(ctx, labels ? labels : part.labels, request->options,
+                      whole->test ? whole->test : whole));
+    *data = whole->test ? LP_TAKE(whole->test) : LP_TAKE(whole);
+    /* An archive is an input, whichever of its parts is kept. */
+    return whole ? lp_buffer_append(ctx, &(*data)->arena, &(*data)->files, whole->files.data,
+                                    whole->files.size)
+                 : LP_OK;
 }
 
-/* scikit-learn's convention. With a single other class, -1 and 1 are the two classes. */
-static void drop_minus_one(const lp_context *ctx, lp_data *pool) {
-    const int32_t marker = lp_classes_find(&pool->classes, "-1");
-    if (!pool->labels || marker == LP_NO_CLASS || pool->classes.names.count < 3)
-        return;
-    size_t count = 0;
-    for (size_t row = 0; row < pool->values.rows; row++)
-        if (pool->labels[row] == marker) {
-            pool->labels[row] = LP_NO_CLASS;
-            count++;
-        }
-    lp_note(ctx, "%s: the %zu rows labelled -1 are taken as unlabelled", pool->source, count);
+/* Unpacking and parsing take one core a file. */
+static lp_status read_side_by_side(lp_context *ctx, const lp_part_names parts[PARTS],
+                                   const lp_request *request, lp_data *read[PARTS]) {
+    lp_context contexts[PARTS] = {*ctx, lp_context_inner(ctx, ctx->seed)};
+    contexts[TEST].progress = NULL;
+    lp_status statuses[PARTS];
+#pragma omp parallel for num_threads(ctx->threads) schedule(static, 1)
+    for (int i = 0; i < PARTS; i++)
+        statuses[i] = read_labelled(&contexts[i], parts[i], request, &read[i]);
+    LP_TRY(lp_context_adopt(ctx, &contexts[POOL], statuses[POOL]));
+    return lp_context_adopt(ctx, &contexts[TEST], statuses[TEST]);
 }
 
-static lp_status settle_shape(lp_context *ctx, lp_shape shape, lp_data *data) {
-    if (shape.height)
-        return lp_data_set_shape(ctx, data, shape);
-    if (!lp_data_is_images(data) && data->values.type == LP_BYTE && data->values.columns == 784) {
-        data->shape = (lp_shape){28, 28, 1};
-        lp_note(ctx, "%s: 784 columns of 0 to 255 are taken as 28x28 images", data->source);
-    }
-    return LP_OK;
+static void release_parts(lp_data *(*read)[PARTS]) {
+    lp_data_free((*read)[POOL]);
+    lp_data_free((*read)[TEST]);
+}
+
+/* Whether the test set can be read before the pool's size or choice of columns is known. */
+static bool stands_alone(lp_part_names test, const lp_read_options *options) {
+    return test.values && !lp_is_folder(test.values) && !options->test && !options->label_column &&
+           !options->ignore && !options->keep;
 }
 
 lp_status lp_data_read(lp_context *ctx, const char *source, const lp_read_options *options,
                        lp_data **data) {
-    static const lp_read_options defaults = {0};
     options = options ? options : &defaults;
+    LP_SCRATCH(scratch);
+    lp_part_names parts[PARTS];
+    LP_TRY(locate(ctx, &scratch, source, parts));
+    if (options->labels)
+        parts[POOL].labels = options->labels;
+    LP_AUTO(release_parts) lp_data *read[PARTS] = {NULL, NULL};
+    lp_request request = {options};
+    LP_TRY(stands_alone(parts[TEST], options)
+               ? read_side_by_side(ctx, parts, &request, read)
+               : read_labelled(ctx, parts[POOL], &request, &read[POOL]));
+    lp_data *pool = read[POOL];
+    LP_TRY(lp_settle_pool(ctx, options, pool));
+    LP_TRY(lp_copy_text(ctx, &pool->arena, lp_input_name(source), &pool->source));
+
+    if (options->test || parts[TEST].values || pool->test) {
+        lp_form form;
+        LP_TRY(lp_form_of(ctx, pool, &form));
+        request.like = &form;
+        if (options->test)
+            LP_TRY(read_compared(ctx, options->test, NULL, &request, &read[TEST]));
+        else if (parts[TEST].values && !read[TEST])
+            LP_TRY(read_labelled(ctx, parts[TEST], &request, &read[TEST]));
+        if (read[TEST]) {
+            lp_data_free(pool->test);
+            pool->test = LP_TAKE(read[TEST]);
+        }
+        LP_TRY(lp_settle_like(ctx, options, &form, "the pool", pool->test));
+    }
+    *data = LP_TAKE(read[POOL]);
+    return LP_OK;
+}
+
+lp_status lp_data_read_like(lp_context *ctx, const char *source, const lp_read_options *options,
+                            const lp_form *like, lp_data **data) {
+    options = options ? options : &defaults;
+    LP_AUTO(lp_data_release) lp_data *rows = NULL;
+    LP_TRY(read_compared(ctx, options->test ? options->test : source, options->labels,
+                         &(lp_request){options, like}, &rows));
+    LP_TRY(lp_settle_like(ctx, options, like, "the model", rows));
+    *data = LP_TAKE(rows);
+    return LP_OK;
+}
+
+lp_status lp_labels_read(lp_context *ctx, const char *source, const lp_read_options *options,
+                         lp_data **data) {
+    lp_read_options wanted = options ? *options : defaults;
+    wanted.no_labels = false;
+    const lp_request request = {&wanted, .labels_only = true};
+    LP_SCRATCH(scratch);
+    lp_part_names parts[PARTS];
+    LP_TRY(locate(ctx, &scratch, source, parts));
     LP_AUTO(lp_data_release) lp_data *pool = NULL;
-    LP_TRY(read_source(ctx, source, options->labels, options, &pool));
-    if (options->test)
-        LP_TRY(replace_test(ctx, options, pool));
-    LP_TRY(settle_shape(ctx, options->shape, pool));
-    lp_data *test = pool->test;
-    if (test && test->values.columns != pool->values.columns)
-        return LP_FAIL(ctx, LP_BAD_INPUT, "%s: has %zu values a row, but the pool has %zu",
-                       test->source, test->values.columns, pool->values.columns);
-    if (test)
-        test->shape = pool->shape;
-    for (lp_data *part = pool; options->no_labels && part; part = part->test)
-        part->labels = NULL;
-    drop_minus_one(ctx, pool);
+    LP_TRY(read_part(ctx, parts[POOL], &request, &pool));
+    if (!pool->labels)
+        return LP_FAIL(ctx, LP_BAD_INPUT, "%s: has no labels", source);
+    if (parts[TEST].values && !pool->test) {
+        lp_context inner = lp_context_inner(ctx, ctx->seed);
+        const lp_status status = read_part(&inner, parts[TEST], &request, &pool->test);
+        /* A test table or folder need not have labels. */
+        if (status != LP_OK && (parts[TEST].labels || status != LP_BAD_INPUT))
+            return lp_context_adopt(ctx, &inner, status);
+        if (status != LP_OK || !pool->test->labels)
+            lp_data_free(LP_TAKE(pool->test));
+    }
     *data = LP_TAKE(pool);
     return LP_OK;
 }

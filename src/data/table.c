@@ -1,117 +1,190 @@
-/* CSV tables: which line is the header, which column the label, and the numbers in the rest. */
-#include "data/formats.h"
+/* CSV tables: the records, put where the layout says. */
+#include "data/layout.h"
 
 #include "base/number.h"
-#include "data/csv.h"
 #include "data/values.h"
 
-#include <math.h>
-
-#define NO_COLUMN SIZE_MAX
+#include <string.h>
 
 typedef struct table {
-    const lp_read_options *options;
+    const lp_request *request;
+    lp_layout layout;
     lp_data *data;
-    lp_values_builder *values; /* NULL to read the labels alone. */
-    lp_buffer labels;
-    double *row;
-    size_t rows, width, label_column;
+    lp_arena *scratch;
+    size_t *features, *others; /* Column numbers. */
+    size_t other_count;
+    size_t least; /* Cells that a record must have. */
+    size_t rows;
+    double *row, last_count;
+    lp_values_builder values;
+    lp_buffer labels, lines;
 } table;
 
-static bool names_labels(const char *cell) {
-    static const char *const names[] = {"label", "labels", "class", "target"};
-    for (size_t i = 0; i < LP_COUNT(names); i++)
-        if (lp_csv_is_named(cell, names[i]))
+static bool is_set_aside(lp_role role) {
+    return role == LP_ID || role == LP_TEXT || role == LP_IGNORED;
+}
+
+/* pandas' 0, 1, 2 are no names. */
+static bool has_real_names(const table *t) {
+    double number;
+    for (size_t k = 0; t->layout.names && k < t->values.columns; k++)
+        if (!lp_parse_digits(t->layout.names[t->features[k]], &number) || number != (double)k)
             return true;
     return false;
 }
 
-static lp_status find_label_column(lp_context *ctx, table *t, const lp_record *first, bool *named) {
-    const char *wanted = t->options->label_column;
-    t->label_column = NO_COLUMN;
-    double number = 0;
-    const bool numbered = wanted && lp_parse_number(wanted, &number);
-    for (size_t j = 0; !numbered && j < first->count; j++) {
-        if (wanted ? !lp_csv_is_named(first->cells[j], wanted) : !names_labels(first->cells[j]))
-            continue;
-        if (t->label_column != NO_COLUMN)
-            return LP_FAIL(ctx, LP_BAD_INPUT,
-                           "both '%s' and '%s' look like labels; choose with --label-column",
-                           first->cells[t->label_column], first->cells[j]);
-        t->label_column = j;
+static lp_status describe_column(lp_context *ctx, const table *t, size_t j, bool named) {
+    lp_data *data = t->data;
+    const lp_role role = t->layout.roles[j];
+    const char *name = t->layout.names ? t->layout.names[j] : "";
+    if (role == LP_FEATURE && named)
+        return lp_texts_add(ctx, &data->arena, &data->column_names, name);
+    if (role == LP_LABEL)
+        return lp_copy_text(ctx, &data->arena, *name ? name : lp_column_operand(&t->layout, j).text,
+                            &data->label_column);
+    if (!is_set_aside(role))
+        return LP_OK;
+    data->aside.roles[data->aside.names.count] = role;
+    return lp_texts_add(ctx, &data->arena, &data->aside.names, name);
+}
+
+static lp_status take_layout(lp_context *ctx, table *t) {
+    const size_t width = t->layout.width;
+    LP_NEW(ctx, t->scratch, t->row, width);
+    LP_NEW(ctx, t->scratch, t->features, width);
+    LP_NEW(ctx, t->scratch, t->others, width);
+    LP_NEW(ctx, &t->data->arena, t->data->aside.roles, width);
+    for (size_t j = 0; j < width; j++) {
+        if (t->layout.roles[j] == LP_FEATURE)
+            t->features[t->values.columns++] = j;
+        else if (t->layout.roles[j] != LP_UNREAD)
+            t->others[t->other_count++] = j;
+        if (t->layout.roles[j] != LP_BLANK)
+            t->least = j + 1;
     }
-    *named = t->label_column != NO_COLUMN;
-    if (numbered && number >= 0 && number < (double)first->count && number == floor(number))
-        t->label_column = (size_t)number;
-    if (wanted && t->label_column == NO_COLUMN)
-        return LP_FAIL(ctx, LP_BAD_INPUT, "none of its %zu columns is --label-column %s",
-                       first->count, wanted);
-    if (!t->values && first->count == 1)
-        t->label_column = 0;
-    if (!t->values && t->label_column == NO_COLUMN)
+    const bool named = has_real_names(t);
+    for (size_t j = 0; j < width; j++)
+        LP_TRY(describe_column(ctx, t, j, named));
+    return LP_OK;
+}
+
+static lp_status check_width(lp_context *ctx, const table *t, const lp_record *record) {
+    bool fits = record->count >= t->least;
+    for (size_t j = t->layout.width; j < record->count; j++)
+        fits &= !*record->cells[j];
+    if (fits)
+        return LP_OK;
+    return LP_FAIL(ctx, LP_BAD_INPUT, "has %zu cells where line %zu has %zu", record->count,
+                   t->layout.names ? t->layout.header_line : t->layout.first_line, t->layout.width);
+}
+
+/* Completes a message that says what is wrong with a cell. */
+static lp_status blame(lp_context *ctx, const table *t, size_t column) {
+    if (t->request->like || t->request->labels_only || strstr(ctx->message, "; say --"))
+        return LP_FAIL(ctx, LP_BAD_INPUT, "%s %s", lp_column_title(&t->layout, column).text,
+                       ctx->message);
+    return LP_FAIL(ctx, LP_BAD_INPUT, "%s %s; correct it, or leave the column out with --ignore %s",
+                   lp_column_title(&t->layout, column).text, ctx->message,
+                   lp_column_operand(&t->layout, column).text);
+}
+
+static lp_status take_features(lp_context *ctx, table *t, const char *const *cells) {
+    for (size_t k = 0; k < t->values.columns; k++) {
+        const char *cell = cells[t->features[k]];
+        if (!lp_parse_digits(cell, &t->row[k]) &&
+            lp_cell_read(ctx, &t->layout.notation, cell, &t->row[k]) != LP_OK)
+            return blame(ctx, t, t->features[k]);
+    }
+    return lp_values_add(ctx, t->data, &t->values, t->row);
+}
+
+/* What the first rows suggested must hold for all of them. */
+static lp_status check_count(lp_context *ctx, table *t, const char *cell) {
+    double count;
+    if (!lp_parse_digits(cell, &count) || (t->rows && count <= t->last_count))
         return LP_FAIL(ctx, LP_BAD_INPUT,
-                       "no column is called label; name one with --label-column");
+                       "%s counted the rows like an id, but now holds '%.40s'; say --ignore 0 if "
+                       "it is one, or else --keep 0",
+                       lp_column_title(&t->layout, 0).text, cell);
+    t->last_count = count;
     return LP_OK;
 }
 
-/* Lays the table out by its first record, which is a header if it has words where numbers go. */
-static lp_status lay_out(lp_context *ctx, table *t, const lp_record *first, bool *is_header) {
-    t->width = first->count;
-    LP_NEW(ctx, &t->data->arena, t->row, t->width);
-    LP_TRY(find_label_column(ctx, t, first, is_header));
-    for (size_t j = 0; j < t->width; j++)
-        *is_header |= j != t->label_column && !lp_parse_number(first->cells[j], t->row);
-    for (size_t j = 0; *is_header && j < t->width; j++)
-        if (j != t->label_column)
-            LP_TRY(lp_texts_add(ctx, &t->data->arena, &t->data->column_names, first->cells[j]));
-    return LP_OK;
-}
-
-static lp_status take_values(lp_context *ctx, table *t, const lp_record *record) {
-    size_t columns = 0;
-    for (size_t j = 0; j < t->width; j++)
-        if (j != t->label_column && !lp_parse_number(record->cells[j], &t->row[columns++]))
-            return LP_FAIL(ctx, LP_BAD_INPUT,
-                           "column %zu holds '%.40s', not a number; if it is the label, say "
-                           "--label-column %zu",
-                           j, record->cells[j], j);
-    return lp_values_add(ctx, t->data, t->values, t->row, columns);
+static lp_status take_other(lp_context *ctx, table *t, size_t column, const char *cell) {
+    lp_data *data = t->data;
+    const lp_role role = t->layout.roles[column];
+    if (is_set_aside(role))
+        return lp_texts_add(ctx, &data->arena, &data->aside.cells, lp_csv_unguard(cell));
+    if (role == LP_BLANK && lp_cell_classify(cell) != LP_CELL_MISSING) {
+        lp_explain(ctx, "holds '%.40s', but is empty in the lines above", cell);
+        return blame(ctx, t, column);
+    }
+    if (role != LP_LABEL || t->request->options->no_labels)
+        return LP_OK;
+    int32_t label;
+    LP_TRY(lp_classes_add(ctx, &data->arena, &data->classes, lp_csv_unguard(cell), &label));
+    return lp_buffer_append(ctx, &data->arena, &t->labels, &label, sizeof label);
 }
 
 static lp_status take_record(lp_context *ctx, void *user, const lp_record *record) {
     table *t = user;
-    if (!t->width) {
-        bool is_header;
-        LP_TRY(lay_out(ctx, t, record, &is_header));
-        if (is_header)
-            return LP_OK;
-    }
-    if (record->count != t->width)
-        return LP_FAIL(ctx, LP_BAD_INPUT, "has %zu cells where the first line has %zu",
-                       record->count, t->width);
+    if (record->line < t->layout.first_line)
+        return LP_OK;
+    if (t->rows == LP_MOST_ROWS)
+        return LP_FAIL(ctx, LP_BAD_INPUT, "past the limit of %d rows", LP_MOST_ROWS);
+    LP_TRY(check_width(ctx, t, record));
+    if (t->layout.counted && !t->request->labels_only)
+        LP_TRY(check_count(ctx, t, record->cells[0]));
+    for (size_t k = 0; k < t->other_count; k++)
+        LP_TRY(take_other(ctx, t, t->others[k], lp_record_cell(record, t->others[k])));
     t->rows++;
-    if (t->label_column != NO_COLUMN && !t->options->no_labels) {
-        int32_t label;
-        LP_TRY(lp_classes_add(ctx, &t->data->arena, &t->data->classes,
-                              lp_csv_unguard(record->cells[t->label_column]), &label));
-        LP_TRY(lp_buffer_append(ctx, &t->data->arena, &t->labels, &label, sizeof label));
-        t->data->labels = t->labels.data;
+    if (t->request->labels_only)
+        return lp_buffer_append(ctx, t->scratch, &t->lines, &record->line, sizeof record->line);
+    return take_features(ctx, t, record->cells);
+}
+
+/* In a file of one label a line, only the number of rows that they are for can tell whether blank
+ * lines stand for unlabelled rows, and whether a first line that never recurs is a header. */
+static lp_status fit_list(lp_context *ctx, const table *t, size_t file_lines) {
+    lp_data *data = t->data;
+    const size_t wanted = t->request->rows, *lines = t->lines.data;
+    if (!data->labels || t->layout.width > 1 || !wanted || t->rows == wanted)
+        return LP_OK;
+    if (file_lines - t->layout.header_line == wanted && t->rows < wanted) {
+        const int32_t *listed = data->labels;
+        LP_NEW(ctx, &data->arena, data->labels, wanted);
+        for (size_t row = 0; row < wanted; row++)
+            data->labels[row] = LP_NO_CLASS;
+        for (size_t i = 0; i < t->rows; i++)
+            data->labels[lines[i] - t->layout.header_line - 1] = listed[i];
+        data->values.rows = wanted;
     }
-    return t->values ? take_values(ctx, t, record) : LP_OK;
-}
-
-lp_status lp_read_table(lp_context *ctx, lp_input *input, const lp_read_options *options,
-                        lp_data *data) {
-    LP_VALUES_BUILDER(values);
-    table t = {.options = options, .data = data, .values = &values};
-    LP_TRY(lp_csv_read(ctx, input, take_record, &t));
-    return lp_values_finish(ctx, data, &values);
-}
-
-lp_status lp_read_table_labels(lp_context *ctx, lp_input *input, const lp_read_options *options,
-                               lp_data *data) {
-    table t = {.options = options, .data = data};
-    LP_TRY(lp_csv_read(ctx, input, take_record, &t));
-    data->values.rows = t.rows;
+    bool header = t->rows == wanted + 1 && !t->layout.names;
+    for (size_t i = 1; header && i < t->rows; i++)
+        header = data->labels[i] != data->labels[0];
+    if (header) {
+        lp_note(ctx, "%s: line %zu is taken as the header", data->source, lines[0]);
+        data->labels++;
+        data->values.rows--;
+    }
     return LP_OK;
+}
+
+lp_status lp_read_table(lp_context *ctx, lp_input *input, const lp_request *request,
+                        lp_data *data) {
+    LP_SCRATCH(scratch);
+    table t = {request, .data = data, .scratch = &scratch};
+    lp_sample sample;
+    LP_TRY(lp_csv_sample(ctx, &scratch, input, &sample));
+    LP_TRY(lp_layout_header(ctx, &scratch, request, &sample, &t.layout));
+    LP_TRY(lp_layout_columns(ctx, &scratch, request, &sample, &t.layout));
+    LP_TRY(take_layout(ctx, &t));
+    if (!request->labels_only)
+        LP_TRY(lp_values_check_size(ctx, input->name, 1, (double)t.values.columns));
+    LP_TRY(lp_csv_read(ctx, input, take_record, &t));
+    data->format = sample.separator == '\t' ? "TSV" : "CSV";
+    data->labels = t.labels.data;
+    data->values.rows = t.rows;
+    return request->labels_only ? fit_list(ctx, &t, input->lines)
+                                : lp_values_finish(ctx, data, &t.values);
 }

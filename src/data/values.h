@@ -1,25 +1,26 @@
-/* From a reader's numbers to a data set's values. */
+/* From a reader's numbers to a data set's values, which are bytes if they all can be, and
+ * otherwise floats. */
 #pragma once
 
 #include "data/data.h"
 
-/* Checks the size and the values. Bytes and floats are used in place; other types are copied to
- * the smallest type that holds them. */
+/* Fails for no values at all, and past the limits. */
+lp_status lp_values_check_size(lp_context *ctx, const char *name, double rows, double columns);
+
+/* Checks the size and the values, which are used in place if they have the right type. */
 lp_status lp_data_set_values(lp_context *ctx, lp_data *data, const lp_matrix *values);
 
-/* Collects rows of numbers, as bytes for as long as they are bytes. All zero is empty. */
+/* Values in a buffer of the data's arena, which changes its type in place. All zero is empty. */
 typedef struct lp_values_builder {
-    lp_buffer bytes;
-    lp_arena wide_arena;
-    lp_buffer doubles;
+    lp_type type;
     size_t rows, columns;
+    lp_buffer buffer;
 } lp_values_builder;
 
-/* Declares a builder that is cleared at the end of the enclosing scope. */
-#define LP_VALUES_BUILDER(name) LP_AUTO(lp_values_clear) lp_values_builder name = {0}
-
-/* Every row has as many columns as the first. */
+/* Keeps bytes for as long as they are bytes, and then doubles. Each row has `builder->columns`. */
 lp_status lp_values_add(lp_context *ctx, lp_data *data, lp_values_builder *builder,
-                        const double *row, size_t columns);
+                        const double *row);
 lp_status lp_values_finish(lp_context *ctx, lp_data *data, lp_values_builder *builder);
-void lp_values_clear(lp_values_builder *builder);
+
+/* Puts the origin back into the values, and so leaves none. */
+void lp_values_drop_origin(lp_data *data);

@@ -5,22 +5,45 @@
 
 #include <math.h>
 
+static void print_cell(FILE *stream, const char *text) {
+    fputc(',', stream);
+    lp_csv_write(stream, text);
+}
+
+/* No two columns may have one name. */
+static const char *title_id(const char *name) {
+    return !*name                                ? "index"
+           : lp_csv_is_named(name, "row")        ? "own_row"
+           : lp_csv_is_named(name, "label")      ? "own_label"
+           : lp_csv_is_named(name, "confidence") ? "own_confidence"
+           : lp_csv_is_named(name, "source")     ? "own_source"
+                                                 : name;
+}
+
 void lp_labels_print(FILE *stream, const lp_data *data, const lp_model *model,
                      lp_prediction prediction, const lp_source *sources) {
-    fprintf(stream, "row,label,confidence%s%s\n", sources ? ",source" : "",
-            data->row_names.count ? ",file" : "");
-    for (size_t row = 0; row < data->values.rows; row++) {
-        fprintf(stream, "%zu,", row);
-        lp_csv_write(stream, lp_model_class(model, (size_t)prediction.classes[row]));
+    enum { MOST_IDS = 16 };
+    size_t ids[MOST_IDS], id_count = 0;
+    for (size_t k = 0; k < data->aside.names.count && id_count < MOST_IDS; k++)
+        if (data->aside.roles[k] == LP_ID && !lp_data_is_index(data, k))
+            ids[id_count++] = k;
+    fprintf(stream, "row,label,confidence%s%s", sources ? ",source" : "",
+            lp_data_is_pictures(data) ? ",file" : "");
+    for (size_t k = 0; k < id_count; k++)
+        print_cell(stream, title_id(data->aside.names.at[ids[k]]));
+    fputc('\n', stream);
+    for (size_t row = 0; row < data->values.rows && !ferror(stream); row++) {
+        fprintf(stream, "%zu", row);
+        print_cell(stream, lp_model_class(model, (size_t)prediction.classes[row]));
         /* In integers, so that no locale turns the point into a comma. */
         const long parts = lroundf(prediction.confidence[row] * 10000);
         fprintf(stream, ",%ld.%04ld", parts / 10000, parts % 10000);
         if (sources)
-            fprintf(stream, ",%s", lp_source_names[sources[row]]);
-        if (data->row_names.count) {
-            fputc(',', stream);
-            lp_csv_write(stream, data->row_names.at[row]);
-        }
+            print_cell(stream, lp_source_names[sources[row]]);
+        if (lp_data_is_pictures(data))
+            print_cell(stream, data->row_names.at[row]);
+        for (size_t k = 0; k < id_count; k++)
+            print_cell(stream, lp_data_aside(data, row, ids[k]));
         fputc('\n', stream);
     }
 }

@@ -2,28 +2,38 @@
 
 #include "report/labels.h"
 
-static json_t *prediction_json(const lp_model *model, lp_prediction prediction, size_t rows) {
+static json_t *prediction_json(const lp_model *model, lp_prediction prediction,
+                               const lp_data *data) {
+    const size_t rows = data->values.rows;
     json_t *labels = json_array(), *confidence = json_array();
     for (size_t row = 0; row < rows; row++) {
         lp_json_push(&labels, json_string(lp_model_class(model, (size_t)prediction.classes[row])));
         lp_json_push(&confidence, lp_json_number(prediction.confidence[row]));
     }
-    return json_pack("{s:o, s:o, s:o}", "rows", lp_json_count(rows), "labels", labels, "confidence",
-                     confidence);
+    json_t *result = json_pack("{s:o, s:o, s:o}", "rows", lp_json_count(rows), "labels", labels,
+                               "confidence", confidence);
+    if (lp_data_is_pictures(data)) {
+        json_t *files = json_array();
+        for (size_t row = 0; row < rows; row++)
+            lp_json_push(&files, json_string(data->row_names.at[row]));
+        lp_json_set(&result, "files", files);
+    }
+    return result;
 }
 
 static lp_status predict(cli *app) {
     lp_context *ctx = &app->ctx;
     LP_AUTO(lp_model_release) lp_model *model = NULL;
     LP_TRY(lp_model_load(ctx, app->operands[0], &model));
-    LP_AUTO(lp_data_release) lp_data *data = NULL;
-    LP_TRY(cli_read_data(app, 1, &data));
-    const lp_data *rows = data->test ? data->test : data;
+    LP_AUTO(lp_data_release) lp_data *rows = NULL;
+    lp_read_options options = {0};
+    LP_TRY(cli_apply(app, cli_data_settings, &options));
+    LP_TRY(lp_model_read_data(ctx, model, app->operands[1], &options, &rows));
     lp_prediction prediction;
     LP_TRY(lp_prediction_new(ctx, &app->arena, rows->values.rows, &prediction));
     LP_TRY(lp_model_predict(ctx, model, rows, prediction));
     if (app->common.json) {
-        json_auto_t *result = prediction_json(model, prediction, rows->values.rows);
+        json_auto_t *result = prediction_json(model, prediction, rows);
         return cli_json(app, result);
     }
     cli_clear_bar(app);
