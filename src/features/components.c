@@ -14,8 +14,8 @@ static lp_status learn(lp_context *ctx, const lp_matrix *x, lp_shape shape,
     return lp_features_learn_scale(ctx, x, shape, options, store);
 }
 
-static lp_status apply(lp_context *ctx, lp_arena *arena, const lp_store *store, const lp_matrix *x,
-                       lp_shape shape, lp_matrix *out) {
+lp_status lp_features_project(lp_context *ctx, lp_arena *arena, const lp_store *store,
+                              const lp_matrix *x, lp_shape shape, lp_matrix *out) {
     LP_UNUSED(shape);
     const lp_rows rows = lp_all_rows(x);
     lp_projection projection;
@@ -24,4 +24,4 @@ static lp_status apply(lp_context *ctx, lp_arena *arena, const lp_store *store, 
 }
 
 const lp_feature_method lp_features_pca = {
-    {"pca", "the first 64 principal components"}, learn, apply};
+    {"pca", "the first 64 principal components"}, learn, lp_features_project};

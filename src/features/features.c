@@ -6,12 +6,12 @@
 #include <string.h>
 
 /* Stands for another method, which the data's shape picks. */
-static const lp_feature_method automatic = {
-    .choice = {"auto", "image for images, standard for tables"}};
+static const lp_feature_method automatic = {.choice = {"auto", "image or table, as the data is"}};
 
 static const lp_feature_method *const methods[] = {
-    &automatic,       &lp_features_raw,       &lp_features_standard,
-    &lp_features_pca, &lp_features_distances, &lp_features_image};
+    &automatic,        &lp_features_raw,       &lp_features_standard,
+    &lp_features_pca,  &lp_features_distances, &lp_features_image,
+    &lp_features_table};
 
 const lp_choices lp_feature_methods = LP_CHOICE_POINTERS("features", methods);
 
@@ -22,7 +22,7 @@ lp_status lp_features_learn(lp_context *ctx, const lp_data *pool, const lp_optio
     const lp_feature_method *method;
     LP_CHOOSE(ctx, &lp_feature_methods, options->features, method);
     if (method == &automatic)
-        method = lp_data_is_images(pool) ? &lp_features_image : &lp_features_standard;
+        method = lp_data_is_images(pool) ? &lp_features_image : &lp_features_table;
     const size_t columns = pool->values.columns;
     int32_t sizes[SIZES] = {(int32_t)columns, (int32_t)pool->shape.height,
                             (int32_t)pool->shape.width, (int32_t)pool->shape.channels};

@@ -18,7 +18,7 @@ typedef struct lp_feature_method {
 
 extern const lp_choices lp_feature_methods;
 extern const lp_feature_method lp_features_raw, lp_features_standard, lp_features_pca,
-    lp_features_distances, lp_features_image;
+    lp_features_distances, lp_features_image, lp_features_table;
 
 /* Learns `options->features` from the pool, into an empty store. */
 lp_status lp_features_learn(lp_context *ctx, const lp_data *pool, const lp_options *options,
@@ -33,5 +33,8 @@ float lp_features_scale(const lp_store *store);
 /* For methods: makes that factor bring images to 0..1, unless the options say otherwise. */
 lp_status lp_features_learn_scale(lp_context *ctx, const lp_matrix *x, lp_shape shape,
                                   const lp_options *options, lp_store *store);
+/* For methods that learn nothing but a projection: their `apply`. */
+lp_status lp_features_project(lp_context *ctx, lp_arena *arena, const lp_store *store,
+                              const lp_matrix *x, lp_shape shape, lp_matrix *out);
 /* The shape of the pool's images; all zero if it was a table. */
 lp_shape lp_features_shape(const lp_store *store);

@@ -1,14 +1,16 @@
 #include "graph/edges.h"
 
+#include "base/sets.h"
+
 #include <math.h>
 
-enum { NEIGHBOURS = 10 };
+static const size_t neighbour_count = 10;
 
 /* A node's farthest neighbour weighs exp(-sharpness). */
-static const float sharpness = 4;
+static const float sharpness = 2;
 
 size_t lp_edges_neighbours(size_t nodes) {
-    return lp_min(NEIGHBOURS, nodes - 1);
+    return lp_min(neighbour_count, nodes - 1);
 }
 
 /* Strikes the node off its own line, and turns the squared distances into weights. A node that has
@@ -43,32 +45,11 @@ static float weight(const lp_neighbours *neighbours, int32_t from, size_t to) {
     return found;
 }
 
-static int32_t root_of(int32_t *parent, int32_t node) {
-    while (parent[node] != node)
-        node = parent[node] = parent[parent[node]];
-    return node;
-}
-
-/* Union-find whose roots are the least of their sets, so that one pass upwards can number them. */
-static void find_parts(const lp_neighbours *neighbours, lp_graph *graph) {
-    int32_t *parent = graph->part_of;
-    for (size_t node = 0; node < graph->nodes; node++)
-        parent[node] = (int32_t)node;
-    for (size_t node = 0; node < graph->nodes; node++)
-        for (const int32_t *end = neighbours->index + node * neighbours->k; *end >= 0; end++) {
-            const int32_t a = root_of(parent, (int32_t)node), b = root_of(parent, *end);
-            parent[a > b ? a : b] = a > b ? b : a;
-        }
-    graph->parts = 0;
-    for (size_t node = 0; node < graph->nodes; node++)
-        parent[node] =
-            (size_t)parent[node] == node ? (int32_t)graph->parts++ : parent[parent[node]];
-}
-
 static void add_edge(lp_graph *graph, size_t *next, size_t from, size_t to, float value) {
     graph->ends[next[from]] = (int32_t)to;
     graph->chances[next[from]++] = value;
     graph->degrees[from] += value;
+    lp_sets_join(graph->part_of, (int32_t)from, (int32_t)to);
 }
 
 lp_status lp_edges_build(lp_context *ctx, lp_arena *arena, lp_neighbours *neighbours,
@@ -81,7 +62,7 @@ lp_status lp_edges_build(lp_context *ctx, lp_arena *arena, lp_neighbours *neighb
     LP_NEW(ctx, arena, graph->starts, nodes + 2);
     LP_NEW(ctx, arena, graph->degrees, nodes);
     LP_NEW(ctx, arena, graph->spacing, nodes);
-    LP_NEW(ctx, arena, graph->part_of, nodes);
+    LP_TRY(lp_sets_new(ctx, arena, nodes, &graph->part_of));
 #pragma omp parallel num_threads(ctx->threads)
     {
 #pragma omp for
@@ -113,6 +94,6 @@ lp_status lp_edges_build(lp_context *ctx, lp_arena *arena, lp_neighbours *neighb
     for (size_t node = 0; node < nodes; node++)
         for (size_t e = graph->starts[node]; e < graph->starts[node + 1]; e++)
             graph->chances[e] /= graph->degrees[node];
-    find_parts(neighbours, graph);
+    graph->parts = lp_sets_number(graph->part_of, nodes);
     return LP_OK;
 }

@@ -17,31 +17,7 @@ typedef struct lp_product {
     bool accumulate;
 } lp_product;
 
-/* Each cell of a pooling grid has this many sums: see kernels/strokes.h. */
-enum { LP_STROKE_CHANNELS = 8 };
-
-/* A grid of cells over the canvas. A cell's weights are the product of a line of each table. */
-typedef struct lp_pooling {
-    size_t down, across;
-    const float *vertical, *horizontal;
-} lp_pooling;
-
-/* How to describe grey images of `height` x `width`, whose background is 0. */
-typedef struct lp_strokes {
-    size_t height, width;
-    size_t canvas_height, canvas_width; /* Each image is first drawn on a canvas of this size... */
-    float straighten; /* ...with this share of its slant, offset and size evened out. */
-    float contrast;   /* From 0 to 1: how far faint edges are raised to strong ones. */
-    lp_pooling edges, curves;
-} lp_strokes;
-
-/* The floats that `describe` needs to work in. */
-static inline size_t lp_strokes_room(const lp_strokes *s) {
-    return LP_PAD * ((s->canvas_height + 2) * (s->canvas_width + 2) + (s->height + 1) * s->width +
-                     2 * LP_STROKE_CHANNELS *
-                         (s->canvas_width + s->edges.down * s->edges.across +
-                          s->curves.down * s->curves.across));
-}
+struct lp_describing;
 
 typedef struct lp_kernels {
     const char *name;
@@ -72,9 +48,8 @@ typedef struct lp_kernels {
     /* sums += values, and squares += values^2. */
     void (*add_powers)(const float *values, size_t count, double *sums, double *squares);
 
-    /* Writes the pooled edges and curves of LP_PAD images. Both `images` and `out` hold the images
-     * side by side: value i of image j is at i LP_PAD + j. */
-    void (*describe)(const lp_strokes *strokes, const float *images, float *room, float *out);
+    /* Describes LP_PAD images, as describe.h says. */
+    void (*describe)(const struct lp_describing *how, const float *images, float *room, float *out);
 
     /* The rest take a padded `count`. */
     float (*least)(const float *values, size_t count);

@@ -9,7 +9,7 @@
  */
 #pragma once
 
-#include "kernels/strokes.h"
+#include "kernels/describe_pool.h"
 #include "kernels/toolbox_shared.h"
 #include "kernels/vector.h"
 

@@ -1,0 +1,50 @@
+/* What the `describe` kernel is told. It draws each image on a small grey canvas, and sums the
+ * edges and curves that it finds there over grids of cells.
+ *
+ * Its input and output hold LP_PAD images side by side: value i of image j is at i LP_PAD + j. Each
+ * lane of a vector is thus another image, and no image's result depends on the others. */
+#pragma once
+
+#include "kernels/kernels.h"
+
+enum {
+    LP_CELL_SUMS = 8, /* Directions of an edge; or directions and signs of a curve. */
+    LP_TINT_GRID = 3  /* Colour is averaged over this many cells a side. */
+};
+
+/* A grid of cells over the canvas. A cell's weights are the product of a line of each table. */
+typedef struct lp_pooling {
+    size_t down, across;
+    const float *vertical, *horizontal;
+} lp_pooling;
+
+typedef struct lp_describing {
+    size_t height, width, channels;
+    float gain; /* Brings the values to a range of 1. */
+    size_t canvas_height, canvas_width;
+    /* Strokes are ink of any colour, and their slant, offset and size are evened out. Anything else
+     * is drawn as it is, and mixed with a little of its mirror image. */
+    bool strokes;
+    lp_pooling edges, curves; /* `curves` may have no cells. */
+} lp_describing;
+
+static inline size_t lp_pooling_size(const lp_pooling *grid) {
+    return grid->down * grid->across * LP_CELL_SUMS;
+}
+
+static inline size_t lp_tint_size(const lp_describing *how) {
+    return how->strokes || how->channels == 1 ? 0 : how->channels * LP_TINT_GRID * LP_TINT_GRID;
+}
+
+/* Edges, curves and tints. The output has one more value after them, for strokes: how fully the ink
+ * fills its outline, from about 0.5 for a pen's line to 1 for a solid shape. */
+static inline size_t lp_description_size(const lp_describing *how) {
+    return lp_pooling_size(&how->edges) + lp_pooling_size(&how->curves) + lp_tint_size(how);
+}
+
+/* The floats that the kernel works in. They start as zeros, and belong to one lp_describing. */
+static inline size_t lp_describing_room(const lp_describing *how) {
+    return LP_PAD *
+           ((how->height + 1) * how->width + (how->canvas_height + 2) * (how->canvas_width + 2) +
+            2 * LP_CELL_SUMS * how->canvas_width + lp_description_size(how));
+}

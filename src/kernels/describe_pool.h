@@ -1,0 +1,175 @@
+/* The second half of the `describe` kernel: from the canvas to the sums of its cells. */
+#pragma once
+
+#include "kernels/describe_draw.h"
+
+enum { SUMS = LP_CELL_SUMS };
+
+/* Responses much fainter than this are not raised. */
+static const float faint = 0.02F;
+static const float mirror_share = 0.25F;
+
+/* What divides a response by its strength to the power of 1/2 for strokes, and else of 3/4. */
+INLINE vector evener(const lp_describing *how, vector squared) {
+    const vector half = root(root(squared) + faint);
+    return 1 / (how->strokes ? half : half * root(half));
+}
+
+/* Splits the Sobel gradient between the two nearest of eight directions. */
+INLINE void find_edges(const lp_describing *how, const vector *at, ptrdiff_t stride,
+                       vector *edges) {
+    const vector falling = at[stride + 1] - at[-stride - 1],
+                 rising = at[-stride + 1] - at[stride - 1];
+    vector dx = (at[1] - at[-1]) / 2 + (falling + rising) / 4;
+    vector dy = (at[stride] - at[-stride]) / 2 + (falling - rising) / 4;
+    const vector even = evener(how, dx * dx + dy * dy);
+    dx *= even;
+    dy *= even;
+    edges[0] = positive(dx - magnitude(dy));
+    edges[2] = positive(dy - magnitude(dx));
+    edges[4] = positive(-dx - magnitude(dy));
+    edges[6] = positive(-dy - magnitude(dx));
+    edges[1] = 1.41421356F * positive(lesser(dx, dy));
+    edges[3] = 1.41421356F * positive(lesser(-dx, dy));
+    edges[5] = 1.41421356F * positive(lesser(-dx, -dy));
+    edges[7] = 1.41421356F * positive(lesser(dx, -dy));
+}
+
+/* Splits the second derivative along each of four directions into its two signs. */
+INLINE void find_curves(const lp_describing *how, const vector *at, ptrdiff_t stride,
+                        vector *curves) {
+    const vector twice = 2 * at[0];
+    const vector bends[4] = {at[-1] + at[1] - twice, at[-stride] + at[stride] - twice,
+                             (at[-stride - 1] + at[stride + 1] - twice) / 2,
+                             (at[-stride + 1] + at[stride - 1] - twice) / 2};
+    const vector even = evener(how, bends[0] * bends[0] + bends[1] * bends[1] +
+                                        bends[2] * bends[2] + bends[3] * bends[3]);
+    UNROLL for (int i = 0; i < 4; i++) {
+        curves[2 * i] = even * positive(bends[i]);
+        curves[2 * i + 1] = even * positive(-bends[i]);
+    }
+}
+
+/* Adds line `y` of responses to the cells. Most weights are zero. */
+INLINE void pool(const lp_describing *how, const lp_pooling *grid, size_t y,
+                 const vector *responses, vector *cells) {
+    for (size_t across = 0; across < grid->across; across++) {
+        const float *weights = grid->horizontal + across * how->canvas_width;
+        vector sums[SUMS] = {0};
+        for (size_t x = 0; x < how->canvas_width; x++)
+            if (weights[x] > 0) {
+                UNROLL for (size_t c = 0; c < SUMS; c++) {
+                    sums[c] += weights[x] * responses[x * SUMS + c];
+                }
+            }
+        for (size_t down = 0; down < grid->down; down++) {
+            const float weight = grid->vertical[down * how->canvas_height + y];
+            if (weight > 0) {
+                UNROLL for (size_t c = 0; c < SUMS; c++) {
+                    cells[(down * grid->across + across) * SUMS + c] += weight * sums[c];
+                }
+            }
+        }
+    }
+}
+
+INLINE vector total_of(const vector *values, size_t count) {
+    vector total = splat(1e-12F);
+    for (size_t i = 0; i < count; i++)
+        total += values[i];
+    return total;
+}
+
+/* Brings faint and busy cells half way together, in ratio. */
+INLINE void level(vector *cells, size_t size) {
+    const vector floor = total_of(cells, size) * (0.3F * SUMS / (float)size);
+    for (vector *cell = cells; cell < cells + size; cell += SUMS) {
+        const vector factor = 1 / root(total_of(cell, SUMS) + floor);
+        UNROLL for (size_t c = 0; c < SUMS; c++) {
+            cell[c] *= factor;
+        }
+    }
+}
+
+/* Takes the sums to the power of 3/8 for strokes, and else of 1/2, and scales them to length 1. */
+INLINE void compress(const lp_describing *how, vector *cells, size_t size) {
+    vector squared = splat(1e-12F);
+    for (size_t i = 0; i < size; i++) {
+        const vector half = root(cells[i]);
+        cells[i] = how->strokes ? root(half * root(half)) : half;
+        squared += cells[i] * cells[i];
+    }
+    const vector factor = 1 / root(squared);
+    for (size_t i = 0; i < size; i++)
+        cells[i] *= factor;
+}
+
+/* `opposite` says what each of a cell's sums becomes in the mirror. */
+INLINE void write_cells(const lp_describing *how, const lp_pooling *grid, const vector *cells,
+                        const uint8_t *opposite, float *out) {
+    const float share = how->strokes ? 0 : mirror_share;
+    for (size_t cell = 0; cell < grid->down * grid->across; cell++) {
+        const size_t mirrored = cell + grid->across - 1 - 2 * (cell % grid->across);
+        for (size_t c = 0; c < SUMS; c++)
+            store(out + (cell * SUMS + c) * LP_PAD,
+                  (1 - share) * cells[cell * SUMS + c] +
+                      share * cells[mirrored * SUMS + opposite[c]]);
+    }
+}
+
+/* How far each channel departs from grey, in each part of the image. */
+INLINE void find_tints(const lp_describing *how, const float *images, vector *tints, float *out) {
+    const float weight = how->gain * LP_TINT_GRID / (float)(how->height * how->width);
+    for (size_t y = 0; y < how->height; y++)
+        for (size_t x = 0; x < how->width; x++) {
+            const size_t cell =
+                y * LP_TINT_GRID / how->height * LP_TINT_GRID + x * LP_TINT_GRID / how->width;
+            for (size_t c = 0; c < how->channels; c++)
+                tints[cell * how->channels + c] +=
+                    weight * pixel(how, images, y * how->width + x, c);
+        }
+    for (size_t i = 0; i < lp_tint_size(how); i++)
+        store(out + i * LP_PAD, tints[i] - total_of(tints + i - i % how->channels, how->channels) /
+                                               (float)how->channels);
+}
+
+static void describe_lanes(const lp_describing *how, const float *images, vector *room,
+                           float *out) {
+    const size_t stride = how->canvas_width + 2, edge_size = lp_pooling_size(&how->edges);
+    const size_t curve_size = lp_pooling_size(&how->curves), size = lp_description_size(how);
+    vector *grey = room, *line = grey + how->height * how->width, *canvas = line + how->width;
+    vector *edges = canvas + (how->canvas_height + 2) * stride,
+           *curves = edges + how->canvas_width * SUMS;
+    vector *cells = curves + how->canvas_width * SUMS;
+
+    make_grey(how, images, grey);
+    frame f = whole_frame(how);
+    if (how->strokes)
+        store(out + size * LP_PAD, fit_frame(how, grey, &f));
+    draw(how, grey, &f, line, canvas);
+
+    memset(cells, 0, size * sizeof *cells);
+    for (size_t y = 0; y < how->canvas_height; y++) {
+        const vector *pixels = canvas + (y + 1) * stride + 1;
+        for (size_t x = 0; x < how->canvas_width; x++)
+            find_edges(how, pixels + x, (ptrdiff_t)stride, edges + x * SUMS);
+        for (size_t x = 0; curve_size && x < how->canvas_width; x++)
+            find_curves(how, pixels + x, (ptrdiff_t)stride, curves + x * SUMS);
+        pool(how, &how->edges, y, edges, cells);
+        pool(how, &how->curves, y, curves, cells + edge_size);
+    }
+    level(cells, edge_size);
+    compress(how, cells, edge_size);
+    compress(how, cells + edge_size, curve_size);
+    write_cells(how, &how->edges, cells, (const uint8_t[]){4, 3, 2, 1, 0, 7, 6, 5}, out);
+    write_cells(how, &how->curves, cells + edge_size, (const uint8_t[]){0, 1, 2, 3, 6, 7, 4, 5},
+                out + edge_size * LP_PAD);
+    if (lp_tint_size(how))
+        find_tints(how, images, cells + edge_size + curve_size,
+                   out + (edge_size + curve_size) * LP_PAD);
+}
+
+static void describe(const lp_describing *how, const float *images, float *room, float *out) {
+    for (size_t lane = 0; lane < LP_PAD; lane += LANES)
+        describe_lanes(how, images + lane, (vector *)room, out + lane);
+}
