@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,12 +30,13 @@ static void explain_shortage(lp_context *ctx, double bytes) {
     lp_explain(ctx, "out of memory: %.0f MB more are needed", bytes / 1e6 + 0.5);
 }
 
-/* Huge pages spare the first touch of a large array 511 of every 512 page faults. */
-static void prefer_huge_pages(char *start, size_t size) {
+/* Huge pages spare the first touch of a large array 511 of every 512 page faults. The advice covers
+ * the whole block: on a part it would split the mapping, which realloc could then only copy. */
+static void prefer_huge_pages(struct lp_block *block, size_t size) {
 #ifdef MADV_HUGEPAGE
     if (size >= 2 * (size_t)HUGE_PAGE) {
-        char *first = align(start, HUGE_PAGE);
-        madvise(first, (size_t)(start + size - first) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+        const size_t into_page = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+        madvise((char *)block - into_page, into_page + malloc_usable_size(block), MADV_HUGEPAGE);
     }
 #endif
 }
@@ -59,7 +61,7 @@ void *lp_allocate(lp_context *ctx, lp_arena *arena, size_t rows, size_t columns,
     }
     block->next = arena->blocks;
     link_block(arena, block);
-    prefer_huge_pages((char *)block, bytes);
+    prefer_huge_pages(block, bytes);
     return align((char *)(block + 1), ALIGNMENT);
 }
 
@@ -113,7 +115,7 @@ lp_status lp_buffer_reserve(lp_context *ctx, lp_arena *arena, lp_buffer *buffer,
     if (!buffer->data)
         *block = (struct lp_block){.next = arena->blocks};
     link_block(arena, block);
-    prefer_huge_pages((char *)block, capacity);
+    prefer_huge_pages(block, capacity);
     buffer->data = block + 1;
     buffer->capacity = capacity;
     return LP_OK;

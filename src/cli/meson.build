@@ -6,3 +6,4 @@ program_sources += configure_file(output: 'commands.c', capture: true, command: 
   '#include "cli/cli.h"\nextern const cli_command ' + ', '.join(commands).replace('&', '') +
   ';\nstatic const cli_command *const commands[] = {' + ', '.join(commands) +
   '};\nconst lp_choices cli_commands = LP_CHOICE_POINTERS("command", commands);'])
+subdir('mpi')

@@ -1,6 +1,7 @@
 #include "features/features.h"
 
 #include "base/random.h"
+#include "data/form.h"
 
 #include <math.h>
 #include <string.h>
@@ -28,6 +29,7 @@ lp_status lp_features_learn(lp_context *ctx, const lp_data *pool, const lp_optio
                             (int32_t)pool->shape.width, (int32_t)pool->shape.channels};
     LP_TRY(lp_store_put_texts(ctx, store, "features", &method->choice.name, 1));
     LP_TRY(lp_store_put(ctx, store, "input", &(lp_matrix){LP_INT, 1, SIZES, sizes}));
+    LP_TRY(lp_form_save(ctx, pool, store));
     if (pool->origin)
         LP_TRY(
             lp_store_put(ctx, store, "origin", &(lp_matrix){LP_DOUBLE, 1, columns, pool->origin}));
