@@ -15,6 +15,8 @@ static const size_t rounds = 2;
 /* A column's deviation counts as at least this share of its range, or the few rows in which a
  * sparse column is set would lie far from all others. */
 static const float least_deviation = 0.125F;
+/* No column is weighed down so far that rows which differ in it become alike. */
+static const float least_weight = 0.1F;
 
 static lp_status standardise(lp_context *ctx, const lp_rows *rows, const lp_moments *moments,
                              float *factors) {
@@ -65,7 +67,8 @@ static lp_status reweigh(lp_context *ctx, const lp_rows *sample, const float *ce
     LP_TRY(lp_rows_moments(ctx, &scratch, &nodes, &after));
     for (size_t j = 0; j < x.columns; j++)
         if (after.variance[j] > 0)
-            factors[j] = standard[j] * (float)(after.variance[j] / before.variance[j]);
+            factors[j] =
+                standard[j] * fmaxf((float)(after.variance[j] / before.variance[j]), least_weight);
     return LP_OK;
 }
 
