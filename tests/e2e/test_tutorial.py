@@ -31,3 +31,11 @@ def test_a_reader_types_their_own_labels(labelprop):
 
 def test_keeping_everything_equals_whole_clusters(labelprop):
     assert labelprop.json("tutorial", "--percentile", 100)["correct"]["percentile"] == 416
+
+
+def test_the_grid_search_finds_57(labelprop):
+    result = labelprop.json("tutorial", "--grid", "--out", "out")
+    assert (result["best_k"], result["grid"]["correct"]) == (57, 441)
+    validation = result["grid"]["validation_correct"]
+    assert (len(validation), validation["57"], validation["55"]) == (98, 1302, 1300)
+    assert "distances to 57 centres classify best" in Path("out/report.html").read_text()
