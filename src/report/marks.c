@@ -136,17 +136,23 @@ static void draw_centres(const lp_frame *frame, const lp_series *series) {
             draw_centre(frame->stream, place(frame, series->x[i], series->y[i]));
 }
 
+/* Names are bold, and a little larger than other text. */
 static double half_name(const lp_frame *frame, size_t index) {
-    return LP_CHARACTER_WIDTH * 0.6 *
-           (double)(lp_min(lp_characters(frame->plot->class_names[index]), LONGEST_NAME) + 1);
+    return 4 + 0.64 * lp_text_width(frame->plot->class_names[index], LONGEST_NAME);
+}
+
+static point place_name(const lp_frame *frame, const lp_series *series, size_t index) {
+    const point at = place(frame, series->x[index], series->y[index]);
+    const double half = half_name(frame, index);
+    return (point){fmin(fmax(at.x, frame->x.from + half), frame->x.to - half), at.y};
 }
 
 static void draw_names(const lp_frame *frame, const lp_series *series) {
     for (size_t i = 0; i < series->count; i++) {
-        const point at = place(frame, series->x[i], series->y[i]);
+        const point at = place_name(frame, series, i);
         bool clear = shows(frame, at);
         for (size_t j = 0; clear && j < i; j++) {
-            const point other = place(frame, series->x[j], series->y[j]);
+            const point other = place_name(frame, series, j);
             clear = !(fabs(other.y - at.y) < LINE_HEIGHT + 2 &&
                       fabs(other.x - at.x) < half_name(frame, i) + half_name(frame, j));
         }
@@ -199,17 +205,23 @@ static void draw_bars(const lp_frame *frame, const lp_series *series) {
         const double top = end.y - room / 2 + before * thickness;
         fprintf(frame->stream, "<path d='M%.1f %.1fH%.1fv%.1fH%.1fz' fill='%s'/>\n", frame->x.from,
                 top, end.x, thickness - 1, frame->x.from, lp_colour(paint_of(series, i)));
-        fprintf(frame->stream, "<text x='%.1f' y='%.1f' font-size='11'>", end.x + 4,
+        const double low = series->low ? lp_scale_pixel(&frame->x, series->low[i]) : NAN;
+        const double high = series->low ? lp_scale_pixel(&frame->x, series->high[i]) : NAN;
+        if (isfinite(low + high))
+            fprintf(frame->stream,
+                    "<path d='M%.1f %.1fv8v-4H%.1fv-4v8' fill='none' stroke='%s'/>\n", low,
+                    top + thickness / 2 - 4.5, high, ink);
+        fprintf(frame->stream, "<text x='%.1f' y='%.1f' font-size='11'>", fmax(end.x, high) + 4,
                 top + thickness / 2 + 3.5);
         fprintf(frame->stream, plot->x.percent ? "%.2f%%</text>\n" : "%.6g</text>\n",
                 series->x[i] * (plot->x.percent ? 100 : 1));
     }
 }
 
-static void draw_level(FILE *stream, double from, double to, double y) {
+static void draw_level(FILE *stream, const lp_series *series, double from, double to, double y) {
     if (isfinite(y))
-        fprintf(stream, "<path d='M%.1f %.1fH%.1f' stroke='%s' stroke-dasharray='5 4'/>\n", from, y,
-                to, ink);
+        fprintf(stream, "<path d='M%.1f %.1fH%.1f' stroke='%s' stroke-dasharray='%s'/>\n", from, y,
+                to, ink, series->colour ? "1 4" : "6 4");
 }
 
 lp_status lp_marks_draw(lp_context *ctx, const lp_frame *frame, const lp_series *series) {
@@ -232,7 +244,7 @@ lp_status lp_marks_draw(lp_context *ctx, const lp_frame *frame, const lp_series 
         draw_bars(frame, series);
         break;
     case LP_MARK_LEVEL:
-        draw_level(frame->stream, frame->x.from, frame->x.to,
+        draw_level(frame->stream, series, frame->x.from, frame->x.to,
                    lp_scale_pixel(&frame->y, series->y[0]));
         break;
     }
@@ -244,7 +256,7 @@ void lp_marks_sample(FILE *stream, const lp_series *series, double x, double y) 
     if (series->mark == LP_MARK_CENTRES) {
         draw_centre(stream, (point){x, y});
     } else if (series->mark == LP_MARK_LEVEL) {
-        draw_level(stream, x - 8, x + 8, y);
+        draw_level(stream, series, x - 8, x + 8, y);
     } else if (series->mark == LP_MARK_LINE) {
         fprintf(stream, "<path d='M%.1f %.1fh16' stroke='%s' stroke-width='2'/>\n", x - 8, y,
                 colour);

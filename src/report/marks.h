@@ -5,9 +5,6 @@
 
 enum { LP_COLOURS = 10 };
 
-/* Pixels that a character of a plot's text takes, at most, on average. */
-#define LP_CHARACTER_WIDTH 7.2
-
 typedef struct lp_frame {
     FILE *stream;
     const lp_plot *plot;

@@ -5,17 +5,24 @@
 
 #include <math.h>
 
-/* In pixels, but for the last. */
-enum { LINE = 18, EDGE = 12, SAMPLE = 22, BAR_VALUE = 44, X_GAP = 56, LONGEST_TICK = 36 };
-
-static double text_width(const char *text, size_t most) {
-    return LP_CHARACTER_WIDTH * (double)lp_min(lp_characters(text), most);
-}
+/* In pixels. */
+enum {
+    LINE = 18,
+    EDGE = 12,
+    SAMPLE = 22,
+    BAR_VALUE = 44,
+    X_GAP = 56,
+    Y_GAP = 28,
+    WIDEST_TICK = 300
+};
 
 static void write_text(FILE *stream, double x, double y, const char *attributes, const char *text,
                        double room) {
     fprintf(stream, "<text x='%.1f' y='%.1f' %s>", x, y, attributes);
-    lp_escape_cut(stream, text, (size_t)(room / LP_CHARACTER_WIDTH + 0.5));
+    size_t most = lp_characters(text);
+    while (most > 1 && lp_text_width(text, most) > room + 0.5)
+        most--;
+    lp_escape_cut(stream, text, most);
     fputs("</text>\n", stream);
 }
 
@@ -30,7 +37,7 @@ static double flow_legend(FILE *stream, const lp_plot *plot, double left, double
                                     : plot->series[i - classes];
         if (!entry.name)
             continue;
-        const double width = fmin(SAMPLE + text_width(entry.name, SIZE_MAX), right - left);
+        const double width = fmin(SAMPLE + lp_text_width(entry.name, SIZE_MAX), right - left);
         if (x + width > right) {
             x = left;
             height += LINE;
@@ -77,20 +84,20 @@ static void widen(lp_scale *scale, double units) {
 static double widest(const lp_ticks *ticks) {
     double width = 0;
     for (size_t i = 0; i < ticks->count; i++)
-        width = fmax(width, text_width(ticks->texts[i], LONGEST_TICK));
+        width = fmax(width, fmin(lp_text_width(ticks->texts[i], SIZE_MAX), WIDEST_TICK));
     return width;
 }
 
 static void lay_out(lp_frame *frame, double width, double height, lp_ticks *x, lp_ticks *y) {
     const lp_plot *plot = frame->plot;
-    const double y_gap = plot->y.name_count ? LINE - 4 : 2 * LINE;
+    const double y_gap = plot->y.name_count ? LINE - 4 : Y_GAP;
     frame->y.to = EDGE + (plot->title ? LINE : 0);
     frame->y.from = height - EDGE - (plot->x.title ? LINE : 0) - (plot->x.bare ? 0 : LINE);
     lp_scale_ticks(&frame->y, y_gap, y);
     frame->x.from = EDGE + (plot->y.title ? LINE : 0) + widest(y);
     frame->x.to = width - (has_bars(plot) ? BAR_VALUE : 0) - (plot->x.bare ? EDGE : 2 * EDGE);
     if (plot->same_scale) {
-        frame->x.from += plot->y.bare ? 0 : LP_CHARACTER_WIDTH; /* A tick may gain a digit. */
+        frame->x.from += plot->y.bare ? 0 : EDGE; /* A tick may gain a digit. */
         const double units = fmax(units_per_pixel(&frame->x), units_per_pixel(&frame->y));
         widen(&frame->x, units);
         widen(&frame->y, units);
@@ -105,7 +112,7 @@ static void draw_axes(const lp_frame *frame, const lp_ticks *x, const lp_ticks *
     FILE *stream = frame->stream;
     const lp_plot *plot = frame->plot;
     const double left = frame->x.from, right = frame->x.to, top = frame->y.to,
-                 bottom = frame->y.from, tick_room = LONGEST_TICK * LP_CHARACTER_WIDTH;
+                 bottom = frame->y.from, tick_room = WIDEST_TICK;
     for (size_t i = 0; i < x->count; i++) {
         const double at = lp_scale_pixel(&frame->x, x->values[i]);
         if (!plot->x.name_count)

@@ -10,8 +10,8 @@ typedef enum lp_mark {
     LP_MARK_CENTRES,  /* Large crosses. */
     LP_MARK_NAMES,    /* The name of class i at point i, unless it would cover an earlier one. */
     LP_MARK_SEGMENTS, /* From point 0 to 1, from 2 to 3, and so on; `classes` has one a segment. */
-    LP_MARK_BARS,     /* As long as `x`, one beside each of the y axis's names; `y` is not read. */
-    LP_MARK_LEVEL     /* A dashed line across the plot at y[0]; `x` is not read. */
+    LP_MARK_BARS, /* As long as `x`, beside the y axis's names; whiskers from `low` to `high`. */
+    LP_MARK_LEVEL /* A line across the plot at y[0]: dashed, or dotted if `colour` is not 0. */
 } lp_mark;
 
 /* Points with a NaN are left out. */

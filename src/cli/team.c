@@ -1,0 +1,162 @@
+#include "cli/team.h"
+
+#include <dlfcn.h>
+#include <libgen.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+/* From a worker to rank 0, which answers WANT with a batch's number. */
+typedef struct message {
+    enum { WANT, OUTCOME, GOODBYE } kind;
+    uint64_t plan_digest;
+    size_t number; /* The end of the wanted batches, or the trial. */
+    lp_outcome outcome;
+} message;
+
+/* Open MPI's mpirun sets the first, and Slurm's srun one of the others. */
+static bool is_launched(void) {
+    return getenv("OMPI_COMM_WORLD_SIZE") || getenv("PMIX_RANK") || getenv("PMI_RANK");
+}
+
+static lp_status load_link(lp_context *ctx, const cli_mpi_link **link) {
+    static const char *const folders[] = {LP_MODULE_FOLDERS};
+    char program[PATH_MAX], path[2 * PATH_MAX];
+    const char *home = realpath("/proc/self/exe", program) ? dirname(program) : NULL;
+    for (size_t i = 0; home && i < LP_COUNT(folders); i++) {
+        snprintf(path, sizeof path, "%s/%s/labelprop-mpi.so", home, folders[i]);
+        if (access(path, F_OK) != 0)
+            continue;
+        void *module = dlopen(path, RTLD_NOW | RTLD_GLOBAL); /* MPI's own plug-ins need global. */
+        *link = module ? dlsym(module, "cli_mpi") : NULL;
+        return *link ? LP_OK : LP_FAIL(ctx, LP_IO_ERROR, "cannot load MPI: %s", dlerror());
+    }
+    return LP_FAIL(ctx, LP_IO_ERROR,
+                   "this labelprop was built without MPI, so it cannot run under mpirun or srun");
+}
+
+lp_status cli_team_join(lp_context *ctx, cli_team *team) {
+    *team = (cli_team){.place = {0, 1, 1}};
+    if (!is_launched())
+        return LP_OK;
+    LP_TRY(load_link(ctx, &team->link));
+    if (!team->link->join(&team->place))
+        return LP_FAIL(ctx, LP_IO_ERROR, "this MPI library does not support threads");
+    return LP_OK;
+}
+
+lp_status cli_team_leave(const lp_context *ctx, const cli_team *team, lp_status status) {
+    if (team->link && status == LP_OK)
+        team->link->leave();
+    if (team->link && status != LP_OK) {
+        fprintf(stderr, "labelprop: rank %d: %s\n", team->place.rank, ctx->message);
+        team->link->abort();
+    }
+    return status;
+}
+
+static void nap(void) {
+    nanosleep(&(struct timespec){.tv_nsec = 500000}, NULL);
+}
+
+/* ---- The other ranks ---- */
+
+typedef struct worker {
+    const cli_mpi_link *link;
+    uint64_t plan_digest;
+} worker;
+
+static void tell(const worker *w, message said) {
+    said.plan_digest = w->plan_digest;
+    w->link->send(0, &said, sizeof said);
+}
+
+static size_t ask_for_batch(void *user, size_t end) {
+    const worker *w = user;
+    size_t batch;
+    tell(w, (message){WANT, .number = end});
+    while (w->link->receive(&batch, sizeof batch) < 0)
+        nap();
+    return batch;
+}
+
+static lp_status send_outcome(lp_context *ctx, void *user, size_t trial, lp_outcome outcome) {
+    LP_UNUSED(ctx);
+    tell(user, (message){OUTCOME, .number = trial, .outcome = outcome});
+    return LP_OK;
+}
+
+/* ---- Rank 0, where a thread serves the others while the rest run trials ---- */
+
+typedef struct server {
+    const cli_team *team;
+    const lp_dealer *dealer;
+    uint64_t plan_digest;
+    pthread_mutex_t lock; /* Of the dealer. */
+    atomic_bool stop;
+} server;
+
+static size_t deal_locked(void *user, size_t end) {
+    server *s = user;
+    pthread_mutex_lock(&s->lock);
+    const size_t batch = s->dealer->deal(s->dealer->user, end);
+    pthread_mutex_unlock(&s->lock);
+    return batch;
+}
+
+static lp_status collect_locked(lp_context *ctx, void *user, size_t trial, lp_outcome outcome) {
+    server *s = user;
+    pthread_mutex_lock(&s->lock);
+    const lp_status status = s->dealer->collect(ctx, s->dealer->user, trial, outcome);
+    pthread_mutex_unlock(&s->lock);
+    return status;
+}
+
+static lp_status answer(lp_context *ctx, server *s, int rank, const message *heard) {
+    if (heard->plan_digest != s->plan_digest)
+        return LP_FAIL(ctx, LP_BAD_INPUT, "rank %d has other data, options or another version",
+                       rank);
+    if (heard->kind == WANT)
+        s->team->link->send(rank, &(size_t){deal_locked(s, heard->number)}, sizeof(size_t));
+    return heard->kind == OUTCOME ? collect_locked(ctx, s, heard->number, heard->outcome) : LP_OK;
+}
+
+static void *serve(void *user) {
+    server *s = user;
+    lp_context ctx = {.threads = 1};
+    for (int workers = s->team->place.size - 1; workers && !s->stop;) {
+        message heard;
+        const int rank = s->team->link->receive(&heard, sizeof heard);
+        if (rank < 0)
+            nap();
+        else if (answer(&ctx, s, rank, &heard) != LP_OK)
+            cli_team_leave(&ctx, s->team, LP_IO_ERROR);
+        else
+            workers -= heard.kind == GOODBYE;
+    }
+    return NULL;
+}
+
+lp_status cli_team_run(lp_context *ctx, const cli_team *team, const lp_sweep *sweep,
+                       const lp_dealer *dealer) {
+    if (team->place.size == 1)
+        return lp_trials_run(ctx, sweep, dealer);
+    if (team->place.rank > 0) {
+        worker w = {team->link, sweep->plan_digest};
+        LP_TRY(lp_trials_run(ctx, sweep, &(lp_dealer){ask_for_batch, send_outcome, &w}));
+        tell(&w, (message){GOODBYE});
+        return LP_OK;
+    }
+    server s = {team, dealer, sweep->plan_digest, PTHREAD_MUTEX_INITIALIZER};
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, serve, &s) != 0)
+        return LP_FAIL(ctx, LP_NO_MEMORY, "cannot start a thread");
+    const lp_status status =
+        lp_trials_run(ctx, sweep, &(lp_dealer){deal_locked, collect_locked, &s});
+    s.stop = status != LP_OK;
+    pthread_join(thread, NULL);
+    return status;
+}

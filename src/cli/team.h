@@ -1,0 +1,18 @@
+/* The processes that share a sweep: this one alone, or all that an MPI launcher started. The one
+ * of rank 0 deals the batches and hears every outcome, and runs trials like the others. */
+#pragma once
+
+#include "cli/mpi/link.h"
+#include "pipeline/trials.h"
+
+typedef struct cli_team {
+    const cli_mpi_link *link; /* NULL for a process on its own. */
+    cli_mpi_place place;
+} cli_team;
+
+lp_status cli_team_join(lp_context *ctx, cli_team *team);
+/* Only rank 0 calls on `dealer`, and it returns once every process has handed its outcomes in. */
+lp_status cli_team_run(lp_context *ctx, const cli_team *team, const lp_sweep *sweep,
+                       const lp_dealer *dealer);
+/* Gives `status` back. Under MPI a failure is printed instead and ends all the processes. */
+lp_status cli_team_leave(const lp_context *ctx, const cli_team *team, lp_status status);
