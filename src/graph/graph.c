@@ -3,7 +3,7 @@
 #include "graph/edges.h"
 #include "graph/lists.h"
 #include "graph/thin.h"
-#include "graph/twins.h"
+#include "neighbours/twins.h"
 
 #include <string.h>
 

@@ -39,6 +39,8 @@ const lp_choices lp_recipes = LP_CHOICES("recipe", recipes);
 const lp_setting lp_option_settings[] = {
     {"recipe", "NAME", "a choice for each stage", FIELD(TEXT, recipe), .choices = &lp_recipes},
     {"budget", "N", "questions to ask (50)", FIELD(COUNT, budget), 1, LP_MOST_QUESTIONS},
+    {"rounds", "N", "rounds in which simulated answers are asked for (1)", FIELD(COUNT, rounds), 1,
+     1000},
     {"percentile", "P", "share of the propagated labels that train", FIELD(NUMBER, percentile), 0,
      100},
     {"noise", "FRACTION", "share of simulated answers made wrong (0)", FIELD(NUMBER, noise), 0, 1},
@@ -67,7 +69,7 @@ static void follow(const struct recipe *recipe, lp_options *options) {
 }
 
 lp_options lp_options_default(void) {
-    lp_options options = {.budget = 50, .restarts = 1, .centres = 50};
+    lp_options options = {.budget = 50, .rounds = 1, .restarts = 1, .centres = 50};
     follow(recipes, &options);
     return options;
 }

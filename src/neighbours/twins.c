@@ -1,4 +1,4 @@
-#include "graph/twins.h"
+#include "neighbours/twins.h"
 
 #include <string.h>
 
