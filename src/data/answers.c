@@ -1,5 +1,10 @@
 #include "data/answers.h"
 
+#include <string.h>
+
+const char *const lp_purpose_names[] = {
+    [LP_TRAIN] = "train", [LP_AUDIT] = "audit", [LP_MIXED] = "mixed"};
+
 lp_status lp_answers_new(lp_context *ctx, lp_answers **answers) {
     LP_NEW_OBJECT(ctx, *answers);
     return LP_OK;
@@ -10,18 +15,21 @@ void lp_answers_free(lp_answers *answers) {
         lp_arena_clear(&answers->arena);
 }
 
-static lp_status keep_label(lp_context *ctx, lp_answers *answers, const char **label) {
-    if (lp_label_is_blank(*label)) {
-        *label = NULL;
+static lp_status keep_label(lp_context *ctx, lp_answers *answers, const char *label,
+                            lp_question *question) {
+    if (lp_label_is_blank(label)) {
+        question->label = NULL;
         return LP_OK;
     }
-    LP_TRY(lp_texts_add(ctx, &answers->arena, &answers->labels, *label));
-    *label = answers->labels.at[answers->labels.count - 1];
+    LP_TRY(lp_texts_add(ctx, &answers->arena, &answers->labels, label));
+    question->label = answers->labels.at[answers->labels.count - 1];
+    if (question->purpose == LP_MIXED)
+        question->purpose = LP_TRAIN;
     return LP_OK;
 }
 
 lp_status lp_answers_add(lp_context *ctx, lp_answers *answers, lp_question question) {
-    LP_TRY(keep_label(ctx, answers, &question.label));
+    LP_TRY(keep_label(ctx, answers, question.label, &question));
     LP_TRY(lp_buffer_append(ctx, &answers->arena, &answers->list, &question, sizeof question));
     answers->at = answers->list.data;
     answers->count++;
@@ -29,8 +37,28 @@ lp_status lp_answers_add(lp_context *ctx, lp_answers *answers, lp_question quest
 }
 
 lp_status lp_answers_fill(lp_context *ctx, lp_answers *answers, size_t index, const char *label) {
-    LP_TRY(keep_label(ctx, answers, &label));
-    answers->at[index].label = label;
+    return keep_label(ctx, answers, label, &answers->at[index]);
+}
+
+void lp_answers_remove(lp_answers *answers, size_t index) {
+    lp_question *gap = &answers->at[index];
+    memmove(gap, gap + 1, (--answers->count - index) * sizeof *gap);
+    answers->list.size -= sizeof *gap;
+}
+
+const lp_question *lp_answers_find(const lp_answers *answers, size_t row) {
+    for (size_t i = 0; i < answers->count; i++)
+        if (answers->at[i].row == row)
+            return &answers->at[i];
+    return NULL;
+}
+
+lp_status lp_answers_copy(lp_context *ctx, const lp_answers *answers, lp_answers **copy) {
+    LP_AUTO(lp_answers_release) lp_answers *fresh = NULL;
+    LP_TRY(lp_answers_new(ctx, &fresh));
+    for (const lp_question *from = answers->at; fresh->count < answers->count; from++)
+        LP_TRY(lp_answers_add(ctx, fresh, (lp_question){from->row, from->label, from->purpose}));
+    *copy = LP_TAKE(fresh);
     return LP_OK;
 }
 

@@ -5,8 +5,11 @@
 
 typedef enum lp_purpose {
     LP_TRAIN,
-    LP_AUDIT /* A uniformly random row: it estimates the accuracy, and never trains. */
+    LP_AUDIT, /* A uniformly random row: it estimates the accuracy, and never trains. */
+    LP_MIXED  /* Was replaced by questions about its cluster's parts. An answer makes it train. */
 } lp_purpose;
+
+extern const char *const lp_purpose_names[];
 
 typedef struct lp_question {
     size_t row;
@@ -31,6 +34,12 @@ LP_DEFINE_RELEASE(lp_answers)
 lp_status lp_answers_add(lp_context *ctx, lp_answers *answers, lp_question question);
 /* Answers or reopens the question at `index`. */
 lp_status lp_answers_fill(lp_context *ctx, lp_answers *answers, size_t index, const char *label);
+/* Drops the question at `index`; the others keep their order. */
+void lp_answers_remove(lp_answers *answers, size_t index);
+/* The first question about `row`, or NULL. */
+const lp_question *lp_answers_find(const lp_answers *answers, size_t row);
+/* The same questions and answers, without the user's own columns. */
+lp_status lp_answers_copy(lp_context *ctx, const lp_answers *answers, lp_answers **copy);
 /* Fails if a question is about a row that the data does not have. */
 lp_status lp_answers_check(lp_context *ctx, const lp_answers *answers, const lp_data *data);
 /* Every labelled row of the data, as an answer. */
@@ -38,6 +47,10 @@ lp_status lp_answers_from_labels(lp_context *ctx, const lp_data *data, lp_answer
 
 static inline bool lp_question_trains(const lp_question *question) {
     return question->label && question->purpose == LP_TRAIN;
+}
+
+static inline bool lp_question_is_open(const lp_question *question) {
+    return !question->label && question->purpose != LP_MIXED;
 }
 
 /* The answers file's content, for a caller that commits it together with other files. */

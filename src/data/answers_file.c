@@ -13,7 +13,6 @@
 enum { ROW, LABEL, FINGERPRINT, FILE_NAME, PURPOSE, KNOWN_COLUMNS };
 
 static const char *const column_names[] = {"row", "label", "fingerprint", "file", "purpose"};
-static const char *const purposes[] = {[LP_TRAIN] = "train", [LP_AUDIT] = "audit"};
 
 typedef struct printed_row {
     uint64_t fingerprint;
@@ -117,10 +116,10 @@ static lp_status add_question(lp_context *ctx, parser *p, const char *const *cel
                               const char *const *extras) {
     lp_question question = {.label = cells[LABEL], .extras = extras};
     LP_TRY(find_row(ctx, p, cells, &question.row));
-    question.purpose = lp_csv_is_named(cells[PURPOSE], purposes[LP_AUDIT]) ? LP_AUDIT : LP_TRAIN;
-    if (*cells[PURPOSE] && !lp_csv_is_named(cells[PURPOSE], purposes[question.purpose]))
-        return LP_FAIL(ctx, LP_BAD_INPUT, "the purpose is '%.40s', not train or audit",
-                       cells[PURPOSE]);
+    while (*cells[PURPOSE] && !lp_csv_is_named(cells[PURPOSE], lp_purpose_names[question.purpose]))
+        if (question.purpose++ == LP_MIXED)
+            return LP_FAIL(ctx, LP_BAD_INPUT, "the purpose is '%.40s', not train, audit or mixed",
+                           cells[PURPOSE]);
     int32_t class;
     LP_TRY(lp_classes_add(ctx, p->scratch, &p->classes, question.label, &class));
     if (class != LP_NO_CLASS) {
@@ -195,7 +194,7 @@ void lp_answers_print(FILE *stream, const lp_data *data, const lp_answers *answe
         fprintf(stream, ",fp-%016" PRIx64, lp_data_fingerprint(data, question->row));
         if (data->row_names.count)
             print_cell(stream, data->row_names.at[question->row]);
-        print_cell(stream, purposes[question->purpose]);
+        print_cell(stream, lp_purpose_names[question->purpose]);
         for (size_t j = 0; j < answers->extra_columns.count; j++)
             print_cell(stream, question->extras ? question->extras[j] : NULL);
         fputc('\n', stream);

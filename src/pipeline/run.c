@@ -37,7 +37,7 @@ lp_status lp_simulate_answers(lp_context *ctx, const lp_data *data, double noise
     LP_NEW(ctx, &scratch, fresh, answers->count);
     for (size_t i = 0; i < answers->count; i++) {
         const char *label = lp_data_label(data, answers->at[i].row);
-        if (answers->at[i].label || !label)
+        if (!lp_question_is_open(&answers->at[i]) || !label)
             continue;
         LP_TRY(lp_answers_fill(ctx, answers, i, label));
         fresh[count++] = (int32_t)i;

@@ -1,0 +1,313 @@
+#include "data/ledger.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+enum { MOST_TRIES = 20, MOST_NAMED = 5, SETTLE_MICROSECONDS = 250000 };
+
+/* ---- The file ---- */
+
+static struct stat stamp_of(const char *path) {
+    struct stat stamp;
+    return stat(path, &stamp) == 0 ? stamp : (struct stat){0};
+}
+
+static bool same_stamp(struct stat a, struct stat b) {
+    return a.st_ino == b.st_ino && a.st_size == b.st_size && a.st_mtim.tv_sec == b.st_mtim.tv_sec &&
+           a.st_mtim.tv_nsec == b.st_mtim.tv_nsec;
+}
+
+static void unlock(const int *lock) {
+    if (*lock >= 0)
+        close(*lock);
+}
+
+/* Writers replace the file, so a lock counts only if the file still has its name once it is won.
+ * A file that is not there yet is made empty, which reads as no questions. */
+static lp_status take_lock(lp_context *ctx, const char *path, int *lock) {
+    for (;;) {
+        struct stat locked;
+        *lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+        if (*lock < 0 || flock(*lock, LOCK_EX) != 0 || fstat(*lock, &locked) != 0)
+            return LP_FAIL(ctx, LP_IO_ERROR, "%s: cannot write: %s", path, strerror(errno));
+        if (locked.st_ino == stamp_of(path).st_ino)
+            return LP_OK;
+        close(*lock);
+    }
+}
+
+/* ---- What others did ---- */
+
+/* One reading of the file, on its way to replacing the ledger's. */
+typedef struct draft {
+    lp_answers *answers;
+    struct stat stamp;
+    size_t restored;
+} draft;
+
+static void draft_clear(draft *d) {
+    lp_answers_free(d->answers);
+    *d = (draft){0};
+}
+
+static bool same_answer(const char *a, const char *b) {
+    return a && b ? lp_labels_agree(a, b) : a == b;
+}
+
+static size_t count_changes(const lp_ledger *ledger) {
+    return ledger->changes.size / sizeof(lp_change);
+}
+
+/* Each row's answer, or NULL. */
+static lp_status index_answers(lp_context *ctx, lp_arena *arena, const lp_ledger *ledger,
+                               const lp_answers *answers, const char ***label_of) {
+    LP_NEW(ctx, arena, *label_of, ledger->data->values.rows);
+    for (size_t i = 0; i < answers->count; i++)
+        if (answers->at[i].label)
+            (*label_of)[answers->at[i].row] = answers->at[i].label;
+    return LP_OK;
+}
+
+static lp_status read_once(lp_context *ctx, const lp_ledger *ledger, draft *d, bool *whole) {
+    draft_clear(d);
+    d->stamp = stamp_of(ledger->path);
+    LP_TRY(d->stamp.st_size ? lp_answers_read(ctx, ledger->path, ledger->data, &d->answers)
+                            : lp_answers_new(ctx, &d->answers));
+    *whole = !ledger->answers || d->answers->count >= ledger->answers->count;
+    return LP_OK;
+}
+
+/* A file that has shrunk or cannot be read may be in the middle of a save, so it is believed only
+ * once it has lain still for a moment. */
+static lp_status read_draft(lp_context *ctx, const lp_ledger *ledger, draft *d) {
+    lp_context quiet = lp_context_inner(ctx, ctx->seed);
+    for (int tries = 1;; tries++) {
+        bool whole = false;
+        const lp_status status = read_once(&quiet, ledger, d, &whole);
+        if (!whole)
+            usleep(SETTLE_MICROSECONDS);
+        if (whole || tries == MOST_TRIES || same_stamp(d->stamp, stamp_of(ledger->path)))
+            return lp_context_adopt(ctx, &quiet, status);
+    }
+}
+
+static lp_status place(lp_context *ctx, lp_answers *answers, size_t row, lp_standing standing) {
+    bool found = false;
+    for (size_t i = answers->count; i--;) {
+        if (answers->at[i].row != row)
+            continue;
+        found = true;
+        answers->at[i].purpose = standing.purpose;
+        if (standing.asked)
+            LP_TRY(lp_answers_fill(ctx, answers, i, standing.label));
+        else
+            lp_answers_remove(answers, i);
+    }
+    if (found || !standing.asked)
+        return LP_OK;
+    return lp_answers_add(ctx, answers, (lp_question){row, standing.label, standing.purpose});
+}
+
+/* Puts back the answers that were given here, were still there at the last look, and are gone. */
+static lp_status restore(lp_context *ctx, const lp_ledger *ledger, draft *d) {
+    LP_SCRATCH(scratch);
+    const char **then, **now;
+    LP_TRY(index_answers(ctx, &scratch, ledger, ledger->answers, &then));
+    LP_TRY(index_answers(ctx, &scratch, ledger, d->answers, &now));
+    const lp_change *changes = ledger->changes.data;
+    for (size_t i = 0; i < count_changes(ledger); i++) {
+        const lp_change *change = &changes[i];
+        if (!then[change->row] || now[change->row] ||
+            !same_answer(then[change->row], change->after.label))
+            continue;
+        LP_TRY(place(ctx, d->answers, change->row, change->after));
+        now[change->row] = change->after.label;
+        d->restored++;
+    }
+    return LP_OK;
+}
+
+/* Says which of the known answers the draft has changed or dropped. */
+static lp_status tell_changes(lp_context *ctx, const lp_ledger *ledger, const draft *d) {
+    LP_SCRATCH(scratch);
+    const char **now;
+    LP_TRY(index_answers(ctx, &scratch, ledger, d->answers, &now));
+    size_t changed = 0;
+    for (size_t i = 0; i < ledger->answers->count; i++) {
+        const lp_question *known = &ledger->answers->at[i];
+        if (!known->label || same_answer(known->label, now[known->row]) || ++changed > MOST_NAMED)
+            continue;
+        if (now[known->row])
+            lp_note(ctx, "%s: row %zu was changed elsewhere from '%s' to '%s'", ledger->path,
+                    known->row, known->label, now[known->row]);
+        else
+            lp_note(ctx, "%s: the answer '%s' for row %zu was removed elsewhere", ledger->path,
+                    known->label, known->row);
+    }
+    if (changed > MOST_NAMED)
+        lp_note(ctx, "%s: %zu more answers were changed or removed elsewhere", ledger->path,
+                changed - MOST_NAMED);
+    return LP_OK;
+}
+
+static void adopt(lp_ledger *ledger, draft *d) {
+    lp_answers_free(ledger->answers);
+    ledger->answers = LP_TAKE(d->answers);
+    ledger->stamp = d->stamp;
+    ledger->version++;
+}
+
+/* ---- Changes ---- */
+
+lp_standing lp_standing_of(const lp_answers *answers, size_t row) {
+    lp_standing standing = {0};
+    for (size_t i = 0; i < answers->count && !standing.label; i++)
+        if (answers->at[i].row == row)
+            standing = (lp_standing){true, answers->at[i].purpose, answers->at[i].label};
+    return standing;
+}
+
+static lp_status refuse(lp_context *ctx, size_t row, const char *label) {
+    if (!label)
+        return LP_FAIL(ctx, LP_BAD_INPUT, "the answer for row %zu was removed elsewhere meanwhile",
+                       row);
+    return LP_FAIL(ctx, LP_BAD_INPUT, "row %zu was answered '%s' elsewhere meanwhile; that stands",
+                   row, label);
+}
+
+/* What could not be read back must not be written. */
+static lp_status check_readable(lp_context *ctx, const lp_data *data, const lp_answers *answers) {
+    LP_SCRATCH(scratch);
+    lp_classes classes = {0};
+    for (size_t i = 0; i < answers->count; i++)
+        LP_TRY(lp_classes_add(ctx, &scratch, &classes, answers->at[i].label, &(int32_t){0}));
+    return lp_answers_check(ctx, answers, data);
+}
+
+static lp_status keep_text(lp_context *ctx, lp_arena *arena, const char **text) {
+    return *text ? lp_copy_text(ctx, arena, *text, text) : LP_OK;
+}
+
+/* Changes the draft, and lists in `made` what that came to. */
+static lp_status apply(lp_context *ctx, lp_ledger *ledger, const lp_change *changes, size_t count,
+                       draft *d, lp_buffer *made) {
+    for (size_t i = 0; i < count; i++) {
+        lp_change change = changes[i];
+        const lp_standing now = lp_standing_of(d->answers, change.row);
+        if (now.asked && !change.before.asked && !change.after.label)
+            continue;
+        if (!same_answer(now.label, change.before.label) &&
+            !same_answer(now.label, change.after.label))
+            return refuse(ctx, change.row, now.label);
+        if (now.purpose == LP_AUDIT)
+            change.after.purpose = LP_AUDIT;
+        change.before = now;
+        LP_TRY(keep_text(ctx, &ledger->arena, &change.before.label));
+        LP_TRY(keep_text(ctx, &ledger->arena, &change.after.label));
+        LP_TRY(place(ctx, d->answers, change.row, change.after));
+        LP_TRY(lp_buffer_append(ctx, &ledger->arena, made, &change, sizeof change));
+    }
+    return check_readable(ctx, ledger->data, d->answers);
+}
+
+/* `*done` stays false if a writer that takes no lock came in between. */
+static lp_status try_change(lp_context *ctx, lp_ledger *ledger, const lp_change *changes,
+                            size_t count, bool *done) {
+    LP_OUTPUTS(outputs);
+    FILE *stream;
+    LP_TRY(lp_outputs_open(ctx, &outputs, ledger->path, &stream));
+    LP_AUTO(unlock) int lock = -1;
+    LP_TRY(take_lock(ctx, ledger->path, &lock));
+    LP_AUTO(draft_clear) draft d = {0};
+    LP_TRY(read_draft(ctx, ledger, &d));
+    LP_TRY(restore(ctx, ledger, &d));
+    LP_TRY(tell_changes(ctx, ledger, &d));
+    /* With room reserved, the copy shares the ledger's array, and counts only once it is stored. */
+    LP_TRY(lp_buffer_reserve(ctx, &ledger->arena, &ledger->changes, count * sizeof *changes));
+    lp_buffer made = ledger->changes;
+    LP_TRY(apply(ctx, ledger, changes, count, &d, &made));
+
+    lp_answers_print(stream, ledger->data, d.answers);
+    struct stat written;
+    if (fflush(stream) != 0 || fsync(fileno(stream)) != 0 || fstat(fileno(stream), &written) != 0)
+        return LP_FAIL(ctx, LP_IO_ERROR, "%s: cannot write: %s", ledger->path, strerror(errno));
+    if (!same_stamp(d.stamp, stamp_of(ledger->path)))
+        return LP_OK;
+    LP_TRY(lp_data_commit(ctx, ledger->data, &outputs));
+    if (d.restored)
+        lp_note(ctx, "%s: was saved elsewhere without %zu of the answers given here; they are back",
+                ledger->path, d.restored);
+    d.stamp = written;
+    adopt(ledger, &d);
+    ledger->changes = made;
+    *done = true;
+    return LP_OK;
+}
+
+lp_status lp_ledger_change(lp_context *ctx, lp_ledger *ledger, const lp_change *changes,
+                           size_t count, lp_step *step) {
+    const size_t first = count_changes(ledger);
+    bool done = false;
+    for (int tries = 0; !done; tries++) {
+        if (tries == MOST_TRIES)
+            return LP_FAIL(ctx, LP_IO_ERROR, "%s: another program keeps writing it", ledger->path);
+        LP_TRY(try_change(ctx, ledger, changes, count, &done));
+    }
+    *step = (lp_step){first, count_changes(ledger) - first};
+    return LP_OK;
+}
+
+lp_status lp_ledger_ask(lp_context *ctx, lp_ledger *ledger, const lp_answers *answers, size_t first,
+                        lp_step *step) {
+    LP_SCRATCH(scratch);
+    lp_change *changes;
+    LP_NEW(ctx, &scratch, changes, answers->count - first);
+    for (size_t i = first; i < answers->count; i++)
+        changes[i - first] =
+            (lp_change){answers->at[i].row, .after = {true, answers->at[i].purpose}};
+    return lp_ledger_change(ctx, ledger, changes, answers->count - first, step);
+}
+
+lp_status lp_ledger_undo(lp_context *ctx, lp_ledger *ledger, lp_step step) {
+    if (step.first > count_changes(ledger) || step.count > count_changes(ledger) - step.first)
+        return LP_FAIL(ctx, LP_BAD_INPUT, "there is no such step to undo");
+    LP_SCRATCH(scratch);
+    lp_change *changes;
+    LP_NEW(ctx, &scratch, changes, step.count);
+    for (size_t i = 0; i < step.count; i++) {
+        const lp_change *made = &lp_ledger_changes(ledger, step)[step.count - 1 - i];
+        changes[i] = (lp_change){made->row, made->after, made->before};
+    }
+    return lp_ledger_change(ctx, ledger, changes, step.count, &step);
+}
+
+lp_status lp_ledger_refresh(lp_context *ctx, lp_ledger *ledger) {
+    if (same_stamp(ledger->stamp, stamp_of(ledger->path)))
+        return LP_OK;
+    LP_AUTO(draft_clear) draft d = {0};
+    LP_TRY(read_draft(ctx, ledger, &d));
+    LP_TRY(restore(ctx, ledger, &d));
+    if (d.restored)
+        return lp_ledger_change(ctx, ledger, NULL, 0, &(lp_step){0});
+    LP_TRY(tell_changes(ctx, ledger, &d));
+    adopt(ledger, &d);
+    return LP_OK;
+}
+
+lp_status lp_ledger_open(lp_context *ctx, const char *path, const lp_data *data,
+                         lp_ledger *ledger) {
+    *ledger = (lp_ledger){.path = path, .data = data};
+    LP_AUTO(draft_clear) draft d = {0};
+    LP_TRY(read_once(ctx, ledger, &d, &(bool){false}));
+    adopt(ledger, &d);
+    return LP_OK;
+}
+
+void lp_ledger_close(lp_ledger *ledger) {
+    lp_answers_free(ledger->answers);
+    lp_arena_clear(&ledger->arena);
+    *ledger = (lp_ledger){0};
+}
