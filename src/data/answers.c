@@ -46,11 +46,28 @@ void lp_answers_remove(lp_answers *answers, size_t index) {
     answers->list.size -= sizeof *gap;
 }
 
-const lp_question *lp_answers_find(const lp_answers *answers, size_t row) {
+lp_status lp_answers_mark(lp_context *ctx, lp_arena *arena, const lp_answers *answers, size_t rows,
+                          bool **asked) {
+    LP_NEW(ctx, arena, *asked, rows);
     for (size_t i = 0; i < answers->count; i++)
-        if (answers->at[i].row == row)
-            return &answers->at[i];
-    return NULL;
+        (*asked)[answers->at[i].row] = true;
+    return LP_OK;
+}
+
+lp_question_tally lp_answers_tally(const lp_answers *answers, lp_purpose purpose) {
+    lp_question_tally tally = {0};
+    for (size_t i = 0; i < answers->count; i++) {
+        tally.asked += answers->at[i].purpose == purpose;
+        tally.answered += answers->at[i].purpose == purpose && answers->at[i].label;
+    }
+    return tally;
+}
+
+size_t lp_answers_open(const lp_answers *answers) {
+    size_t open = 0;
+    for (size_t i = 0; i < answers->count; i++)
+        open += lp_question_is_open(&answers->at[i]);
+    return open;
 }
 
 lp_status lp_answers_copy(lp_context *ctx, const lp_answers *answers, lp_answers **copy) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "data/data.h"
+#include "data/input.h"
 
 typedef enum lp_purpose {
     LP_TRAIN,
@@ -36,14 +37,22 @@ lp_status lp_answers_add(lp_context *ctx, lp_answers *answers, lp_question quest
 lp_status lp_answers_fill(lp_context *ctx, lp_answers *answers, size_t index, const char *label);
 /* Drops the question at `index`; the others keep their order. */
 void lp_answers_remove(lp_answers *answers, size_t index);
-/* The first question about `row`, or NULL. */
-const lp_question *lp_answers_find(const lp_answers *answers, size_t row);
+/* For each of the pool's rows, whether there is a question about it. */
+lp_status lp_answers_mark(lp_context *ctx, lp_arena *arena, const lp_answers *answers, size_t rows,
+                          bool **asked);
 /* The same questions and answers, without the user's own columns. */
 lp_status lp_answers_copy(lp_context *ctx, const lp_answers *answers, lp_answers **copy);
 /* Fails if a question is about a row that the data does not have. */
 lp_status lp_answers_check(lp_context *ctx, const lp_answers *answers, const lp_data *data);
 /* Every labelled row of the data, as an answer. */
 lp_status lp_answers_from_labels(lp_context *ctx, const lp_data *data, lp_answers *answers);
+
+typedef struct lp_question_tally {
+    size_t asked, answered;
+} lp_question_tally;
+
+lp_question_tally lp_answers_tally(const lp_answers *answers, lp_purpose purpose);
+size_t lp_answers_open(const lp_answers *answers);
 
 static inline bool lp_question_trains(const lp_question *question) {
     return question->label && question->purpose == LP_TRAIN;
@@ -52,6 +61,10 @@ static inline bool lp_question_trains(const lp_question *question) {
 static inline bool lp_question_is_open(const lp_question *question) {
     return !question->label && question->purpose != LP_MIXED;
 }
+
+/* lp_answers_read, of an input that is open already. */
+lp_status lp_answers_parse(lp_context *ctx, lp_input *input, const lp_data *data,
+                           lp_answers **answers);
 
 /* The answers file's content, for a caller that commits it together with other files. */
 void lp_answers_print(FILE *stream, const lp_data *data, const lp_answers *answers);

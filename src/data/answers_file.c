@@ -85,8 +85,12 @@ static lp_status follow_fingerprint(lp_context *ctx, parser *p, const char *cell
     if (!found)
         return LP_FAIL(
             ctx, LP_BAD_INPUT,
-            "no row of %s has the fingerprint of row %zu; the answers were made for other data",
-            p->data->source, *row);
+            "no row of %s has the fingerprint of row %zu; the answers were made for other data%s",
+            p->data->source, *row,
+            lp_data_is_pictures(p->data)
+                ? ", or for pictures read at another --size or with colour; to go by the file "
+                  "names, delete the fingerprint column"
+                : "");
     /* Among equal rows, take one that no earlier answer has. */
     while (found > p->sorted && found[-1].fingerprint == wanted.fingerprint)
         found--;
@@ -98,6 +102,19 @@ static lp_status follow_fingerprint(lp_context *ctx, parser *p, const char *cell
     return LP_OK;
 }
 
+static int by_name(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static lp_status follow_name(lp_context *ctx, const lp_data *data, const char *name, size_t *row) {
+    const char **found =
+        bsearch(&name, data->row_names.at, data->row_names.count, sizeof name, by_name);
+    if (!found)
+        return LP_FAIL(ctx, LP_BAD_INPUT, "%s has no picture called '%s'", data->source, name);
+    *row = (size_t)(found - data->row_names.at);
+    return LP_OK;
+}
+
 static lp_status find_row(lp_context *ctx, parser *p, const char *const *cells, size_t *row) {
     double number;
     if (!lp_parse_number(cells[ROW], &number) || number < 0 || number > LP_MOST_ROWS ||
@@ -106,6 +123,8 @@ static lp_status find_row(lp_context *ctx, parser *p, const char *const *cells, 
     *row = (size_t)number;
     if (*cells[FINGERPRINT])
         return follow_fingerprint(ctx, p, cells[FINGERPRINT], row);
+    if (*cells[FILE_NAME])
+        return follow_name(ctx, p->data, cells[FILE_NAME], row);
     if (*row >= p->data->values.rows)
         return LP_FAIL(ctx, LP_BAD_INPUT, "there is no row %zu: %s has rows 0 to %zu", *row,
                        p->data->source, p->data->values.rows - 1);
@@ -154,16 +173,15 @@ static lp_status take_record(lp_context *ctx, void *user, const lp_record *recor
     return add_question(ctx, p, cells, extras.at);
 }
 
-lp_status lp_answers_read(lp_context *ctx, const char *path, const lp_data *data,
-                          lp_answers **answers) {
-    LP_INPUT(input);
-    LP_TRY(lp_input_open(ctx, path, &input));
+lp_status lp_answers_parse(lp_context *ctx, lp_input *input, const lp_data *data,
+                           lp_answers **answers) {
+    const char *path = input->name;
     LP_AUTO(lp_answers_release) lp_answers *read = NULL;
     LP_TRY(lp_answers_new(ctx, &read));
     LP_SCRATCH(scratch);
     parser p = {.data = data, .answers = read, .scratch = &scratch};
     LP_NEW(ctx, &scratch, p.label_of, data->values.rows);
-    LP_TRY(lp_csv_read(ctx, &input, take_record, &p));
+    LP_TRY(lp_csv_read(ctx, input, take_record, &p));
     if (p.roles && !p.width)
         return LP_FAIL(ctx, LP_BAD_INPUT, "%s: an answers file starts with the header row,label",
                        path);
@@ -172,6 +190,13 @@ lp_status lp_answers_read(lp_context *ctx, const char *path, const lp_data *data
                 path, p.moved, data->source);
     *answers = LP_TAKE(read);
     return LP_OK;
+}
+
+lp_status lp_answers_read(lp_context *ctx, const char *path, const lp_data *data,
+                          lp_answers **answers) {
+    LP_INPUT(input);
+    LP_TRY(lp_input_open(ctx, path, &input));
+    return lp_answers_parse(ctx, &input, data, answers);
 }
 
 static void print_cell(FILE *stream, const char *text) {

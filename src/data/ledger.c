@@ -261,14 +261,16 @@ lp_status lp_ledger_change(lp_context *ctx, lp_ledger *ledger, const lp_change *
 }
 
 lp_status lp_ledger_ask(lp_context *ctx, lp_ledger *ledger, const lp_answers *answers, size_t first,
-                        lp_step *step) {
+                        const lp_change *also, lp_step *step) {
     LP_SCRATCH(scratch);
     lp_change *changes;
-    LP_NEW(ctx, &scratch, changes, answers->count - first);
+    size_t count = 0;
+    LP_NEW(ctx, &scratch, changes, answers->count - first + 1);
+    if (also)
+        changes[count++] = *also;
     for (size_t i = first; i < answers->count; i++)
-        changes[i - first] =
-            (lp_change){answers->at[i].row, .after = {true, answers->at[i].purpose}};
-    return lp_ledger_change(ctx, ledger, changes, answers->count - first, step);
+        changes[count++] = (lp_change){answers->at[i].row, .after = {true, answers->at[i].purpose}};
+    return lp_ledger_change(ctx, ledger, changes, count, step);
 }
 
 lp_status lp_ledger_undo(lp_context *ctx, lp_ledger *ledger, lp_step step) {
@@ -300,6 +302,8 @@ lp_status lp_ledger_refresh(lp_context *ctx, lp_ledger *ledger) {
 lp_status lp_ledger_open(lp_context *ctx, const char *path, const lp_data *data,
                          lp_ledger *ledger) {
     *ledger = (lp_ledger){.path = path, .data = data};
+    if (strcmp(path, "-") == 0)
+        return LP_FAIL(ctx, LP_BAD_OPTION, "answers are kept in a file; '-' is standard input");
     LP_AUTO(draft_clear) draft d = {0};
     LP_TRY(read_once(ctx, ledger, &d, &(bool){false}));
     adopt(ledger, &d);

@@ -51,9 +51,9 @@ lp_status lp_ledger_refresh(lp_context *ctx, lp_ledger *ledger);
  * after. An open question about a row that is already there is left out. */
 lp_status lp_ledger_change(lp_context *ctx, lp_ledger *ledger, const lp_change *changes,
                            size_t count, lp_step *step);
-/* Adds the questions of `answers` from `first` on. */
+/* Adds the questions of `answers` from `first` on, and makes `also` unless that is NULL. */
 lp_status lp_ledger_ask(lp_context *ctx, lp_ledger *ledger, const lp_answers *answers, size_t first,
-                        lp_step *step);
+                        const lp_change *also, lp_step *step);
 lp_status lp_ledger_undo(lp_context *ctx, lp_ledger *ledger, lp_step step);
 
 lp_standing lp_standing_of(const lp_answers *answers, size_t row);

@@ -1,5 +1,9 @@
 #include "pipeline/run.h"
 
+#include "pipeline/doubt.h"
+
+enum { MOST_DOUBTS_NAMED = 3 };
+
 lp_status lp_run_check_labels(lp_context *ctx, const lp_data *data) {
     if (!lp_data_labelled_rows(data))
         return LP_FAIL(ctx, LP_BAD_INPUT,
@@ -103,6 +107,22 @@ static lp_status score_test(lp_context *ctx, lp_prepared *prepared, lp_run *run)
     return LP_OK;
 }
 
+/* Only where somebody listens, answers may be wrong, and the graph is there already. */
+static lp_status note_doubts(lp_context *ctx, lp_prepared *prepared, const lp_run *run) {
+    if (!ctx->note || run->answerer == LP_SIMULATED || !prepared->graph.nodes)
+        return LP_OK;
+    LP_SCRATCH(scratch);
+    lp_doubts doubts;
+    LP_TRY(lp_doubts_find(ctx, &scratch, prepared, &run->options, run->answers, &doubts));
+    for (size_t i = 0; i < lp_min(doubts.strong, MOST_DOUBTS_NAMED); i++)
+        lp_note(ctx, "the answer '%s' for row %zu is doubtful: the answers around it say '%s'",
+                doubts.at[i].label, doubts.at[i].row, doubts.at[i].suggested);
+    if (doubts.strong)
+        lp_note(ctx, "%zu doubtful %s used as given; `labelprop review` ranks them all",
+                doubts.strong, doubts.strong == 1 ? "answer is" : "answers are");
+    return LP_OK;
+}
+
 lp_status lp_run_once(lp_context *ctx, lp_prepared *prepared, const lp_options *options,
                       const lp_answers *answers, lp_run *run) {
     *run = (lp_run){.data = prepared->data, .options = *options, .answers = answers};
@@ -115,6 +135,7 @@ lp_status lp_run_once(lp_context *ctx, lp_prepared *prepared, const lp_options *
     score_pool(run);
     if (run->data->test)
         LP_TRY(score_test(ctx, prepared, run));
+    LP_TRY(note_doubts(ctx, prepared, run));
     run->score_seconds = lp_lap(&mark);
     return LP_OK;
 }

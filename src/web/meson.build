@@ -1,0 +1,4 @@
+program_libraries += [dependency('libmicrohttpd', version: '>=0.9.74'), dependency('threads')]
+program_sources += embed.process(
+  files('page/label.html', 'page/label.css', 'page/store.js', 'page/rows.js', 'page/map.js',
+        'page/views.js', 'page/label.js'))

@@ -1,34 +1,48 @@
-#include "cli/cli.h"
+#include "cli/labelling.h"
 
 #include "pipeline/options.h"
-#include "report/result.h"
 
-#include <unistd.h>
+static const lp_setting settings[] = {
+    {"audit", "N", "add N uniformly random rows instead, to estimate the accuracy",
+     LP_SETTING_COUNT, 0, 1, LP_MOST_QUESTIONS},
+    {0}};
+
+static json_t *added_json(const lp_ledger *ledger, lp_step step, lp_purpose purpose) {
+    const lp_change *added = lp_ledger_changes(ledger, step);
+    json_t *rows = json_array();
+    for (size_t i = 0; i < step.count; i++)
+        if (added[i].after.purpose == purpose)
+            lp_json_push(&rows, lp_json_count(added[i].row));
+    return rows;
+}
 
 static lp_status add_questions(cli *app) {
     lp_context *ctx = &app->ctx;
     const char *path;
     lp_options options;
+    size_t audit = 0;
     LP_TRY(cli_answers_path(app, &path));
     LP_TRY(cli_options(app, &options));
+    LP_TRY(cli_apply(app, settings, &audit));
     LP_AUTO(lp_data_release) lp_data *data = NULL;
     LP_TRY(cli_read_data(app, 0, &data));
-    LP_AUTO(lp_answers_release) lp_answers *answers = NULL;
-    LP_TRY(access(path, F_OK) == 0 ? lp_answers_read(ctx, path, data, &answers)
-                                   : lp_answers_new(ctx, &answers));
-    LP_AUTO(lp_prepared_release) lp_prepared *prepared = NULL;
-    LP_TRY(lp_prepare(ctx, data, &options, &prepared));
-    const size_t before = answers->count;
-    LP_TRY(lp_select(ctx, prepared, &options, answers));
-    LP_TRY(cli_write_questions(app, path, data, answers));
-    json_auto_t *result = json_pack("{s:o, s:o}", "rows", lp_json_count(data->values.rows),
-                                    "representatives", lp_rows_json(answers, before));
+    LP_SITTING(sitting);
+    LP_TRY(lp_sitting_open(ctx, path, data, &options, &sitting));
+    lp_step step;
+    LP_TRY(lp_sitting_ask(ctx, &sitting, audit ? LP_AUDIT : LP_TRAIN,
+                          audit ? audit : options.budget, &step));
+    const lp_ledger *ledger = &sitting.ledger;
+    LP_TRY(cli_draw_questions(app, path, data, ledger->answers));
+    json_auto_t *result = json_pack("{s:o, s:o, s:o}", "rows", lp_json_count(data->values.rows),
+                                    "representatives", added_json(ledger, step, LP_TRAIN),
+                                    "audit_rows", added_json(ledger, step, LP_AUDIT));
     return cli_json(app, result);
 }
 
-const cli_command cli_select = {{"select", "add questions to an answers file, and draw them"},
-                                "DATA --answers FILE",
-                                0,
-                                1,
-                                add_questions,
-                                {cli_answers_settings, lp_option_settings, cli_data_settings}};
+const cli_command cli_select = {
+    {"select", "add questions to an answers file, and draw them"},
+    "DATA --answers FILE",
+    0,
+    1,
+    add_questions,
+    {cli_answers_settings, settings, lp_option_settings, cli_data_settings}};

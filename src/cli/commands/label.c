@@ -1,0 +1,124 @@
+#include "cli/labelling.h"
+
+#include "pipeline/options.h"
+#include "web/server.h"
+
+#include <semaphore.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct label_options {
+    bool terminal;
+    size_t port;
+} label_options;
+
+static const lp_setting settings[] = {
+    {"terminal", NULL, "ask in the terminal; from a pipe, read an answer a line", LP_SETTING_FLAG,
+     offsetof(label_options, terminal)},
+    {"port", "N", "the page's port (any free one)", LP_SETTING_COUNT, offsetof(label_options, port),
+     0, UINT16_MAX},
+    {0}};
+
+static sem_t interrupted; /* A signal handler reaches nothing but a global. */
+
+static void interrupt(int number) {
+    (void)number;
+    sem_post(&interrupted);
+}
+
+/* The first signal ends any wait, for an orderly exit. A second one kills. */
+static void catch_interrupts(void) {
+    sem_init(&interrupted, 0, 0);
+    const struct sigaction action = {.sa_handler = interrupt, .sa_flags = (int)SA_RESETHAND};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+/* The arguments of the `run` that gives this sitting's result. */
+static lp_status run_command(cli *app, char *const **command) {
+    const char **words;
+    LP_NEW(&app->ctx, &app->arena, words, app->operand_count + 2 * app->given_count + 3);
+    *command = (char *const *)words;
+    *words++ = app->argv[0];
+    *words++ = "run";
+    for (size_t i = 0; i < app->operand_count; i++)
+        *words++ = app->operands[i];
+    for (const cli_given *given = app->given; given < app->given + app->given_count; given++) {
+        if (strcmp(given->setting->name, "port") == 0)
+            continue;
+        LP_TRY(lp_format(&app->ctx, &app->arena, words++, "--%s", given->setting->name));
+        if (given->setting->type != LP_SETTING_FLAG)
+            *words++ = given->text;
+    }
+    return LP_OK;
+}
+
+static lp_status ask_on_page(cli *app, lp_sitting *sitting, size_t port, FILE *screen) {
+    lp_context *ctx = &app->ctx;
+    char *const *command;
+    LP_TRY(run_command(app, &command));
+    LP_AUTO(lp_server_release) lp_server *server = NULL;
+    LP_TRY(lp_server_start(ctx, sitting, (uint16_t)port, command, &server));
+    cli_clear_bar(app);
+    fprintf(screen, "Answers are saved as you give them; Ctrl-C stops. Open %s\n",
+            lp_server_address(server));
+    fflush(screen);
+    lp_context shared = lp_server_context(server);
+    LP_TRY(lp_context_adopt(ctx, &shared, lp_sitting_begin(&shared, sitting)));
+    catch_interrupts();
+    lp_server_ready(server);
+    while (sem_wait(&interrupted) != 0) {
+    }
+    return LP_OK;
+}
+
+static lp_status ask_in_terminal(cli *app, lp_sitting *sitting, FILE *screen) {
+    LP_TRY(lp_sitting_begin(&app->ctx, sitting));
+    if (!isatty(STDIN_FILENO))
+        return cli_ask_by_lines(app, sitting, screen);
+    catch_interrupts();
+    return cli_ask_by_keys(app, sitting, screen);
+}
+
+static lp_status summarise(cli *app, lp_sitting *sitting) {
+    LP_SNAPSHOT(now);
+    LP_TRY(lp_sitting_look(&app->ctx, sitting, &now));
+    const size_t answered = lp_answers_tally(now.answers, LP_TRAIN).answered;
+    const size_t audited = lp_answers_tally(now.answers, LP_AUDIT).answered;
+    const size_t open = lp_answers_open(now.answers);
+    cli_row(app, "Answers", "%zu, in %s", answered, sitting->ledger.path);
+    if (audited)
+        cli_row(app, "Audited rows", "%zu", audited);
+    cli_row(app, "Open questions", "%zu", open);
+    json_auto_t *result = json_pack(
+        "{s:o, s:o, s:o, s:o}", "rows", lp_json_count(sitting->data->values.rows), "answered",
+        lp_json_count(answered), "audited", lp_json_count(audited), "open", lp_json_count(open));
+    return cli_json(app, result);
+}
+
+static lp_status label(cli *app) {
+    const char *path;
+    lp_options options;
+    label_options own = {0};
+    LP_TRY(cli_answers_path(app, &path));
+    LP_TRY(cli_options(app, &options));
+    LP_TRY(cli_apply(app, settings, &own));
+    LP_AUTO(lp_data_release) lp_data *data = NULL;
+    LP_TRY(cli_read_data(app, 0, &data));
+    LP_SITTING(sitting);
+    LP_TRY(lp_sitting_open(&app->ctx, path, data, &options, &sitting));
+    signal(SIGXFSZ, SIG_IGN); /* A quota is then an error like a full disk. */
+    FILE *screen = app->common.json ? stderr : stdout;
+    LP_TRY(own.terminal ? ask_in_terminal(app, &sitting, screen)
+                        : ask_on_page(app, &sitting, own.port, screen));
+    return summarise(app, &sitting);
+}
+
+const cli_command cli_label = {
+    {"label", "ask a person, on a local web page or in the terminal"},
+    "DATA --answers FILE",
+    0,
+    1,
+    label,
+    {cli_answers_settings, settings, lp_option_settings, cli_data_settings}};

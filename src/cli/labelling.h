@@ -1,0 +1,38 @@
+/* What the commands that put questions to a person share. */
+#pragma once
+
+#include "cli/cli.h"
+#include "report/caption.h"
+#include "report/picture.h"
+#include "web/sitting.h"
+
+/* ---- sheet.c ---- */
+
+/* Draws the open questions on a contact sheet beside the answers file, and says where both are. */
+lp_status cli_draw_questions(cli *app, const char *path, const lp_data *data,
+                             const lp_answers *answers);
+
+/* ---- drawing.c ---- */
+
+/* Prints a user's text, without the characters that would drive the terminal. */
+void cli_print_text(FILE *stream, const char *text);
+
+/* Characters. */
+typedef struct cli_room {
+    size_t lines, columns;
+} cli_room;
+
+/* Draws the first row large, and as many of the others as fit: images in half blocks, a table's
+ * rows as fields. */
+lp_status cli_draw_rows(lp_context *ctx, FILE *stream, const lp_painter *painter,
+                        const int32_t *rows, size_t count, cli_room room);
+
+/* ---- asking.c ---- */
+
+/* Asks on the terminal that standard input is, until the person leaves. */
+lp_status cli_ask_by_keys(cli *app, lp_sitting *sitting, FILE *screen);
+
+/* ---- piped.c ---- */
+
+/* Takes a line of standard input for each open question, until either runs out. */
+lp_status cli_ask_by_lines(cli *app, lp_sitting *sitting, FILE *screen);

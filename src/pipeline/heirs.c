@@ -1,0 +1,89 @@
+#include "pipeline/heirs.h"
+
+#include <gsl/gsl_sort_float.h>
+
+enum { PARTS = 3, RESTARTS = 3 };
+
+lp_status lp_heirs_find(lp_context *ctx, lp_arena *arena, lp_prepared *prepared,
+                        const lp_options *options, const lp_answers *answers, lp_heirs *heirs) {
+    *heirs = (lp_heirs){0};
+    if (!lp_answers_tally(answers, LP_TRAIN).asked)
+        return LP_OK;
+    LP_TRY(lp_question_clusters(ctx, arena, prepared, options, answers, &heirs->selection));
+    return lp_groups_build(ctx, arena, heirs->selection.clusters.of_row, prepared->features.rows,
+                           heirs->selection.count, &heirs->members);
+}
+
+int32_t lp_heirs_cluster(const lp_heirs *heirs, size_t row) {
+    for (size_t cluster = 0; cluster < heirs->selection.count; cluster++)
+        if ((size_t)heirs->selection.rows[cluster] == row)
+            return (int32_t)cluster;
+    return -1;
+}
+
+lp_status lp_heirs_sample(lp_context *ctx, const lp_heirs *heirs, size_t cluster, size_t limit,
+                          int32_t *sample, size_t *count) {
+    const int32_t *members = lp_group_members(&heirs->members, cluster);
+    const size_t size = lp_group_size(&heirs->members, cluster);
+    LP_SCRATCH(scratch);
+    int32_t *rows;
+    float *squared;
+    size_t *order, others = 0;
+    LP_NEW(ctx, &scratch, rows, size);
+    LP_NEW(ctx, &scratch, squared, size);
+    LP_NEW(ctx, &scratch, order, size);
+    for (size_t i = 0; i < size; i++)
+        if (members[i] != heirs->selection.rows[cluster]) {
+            rows[others] = members[i];
+            squared[others++] = heirs->selection.clusters.squared[members[i]];
+        }
+    gsl_sort_float_index(order, squared, 1, others);
+    *count = lp_min(limit, others);
+    for (size_t i = 0; i < *count; i++)
+        sample[i] = rows[order[(2 * i + 1) * others / (2 * *count)]];
+    return LP_OK;
+}
+
+/* The rows of the question's cluster that have no question themselves. */
+static lp_status list_free(lp_context *ctx, lp_arena *arena, const lp_heirs *heirs,
+                           const lp_answers *answers, size_t row, lp_rows *free_rows) {
+    const int32_t cluster = lp_heirs_cluster(heirs, row);
+    const size_t size = cluster < 0 ? 0 : lp_group_size(&heirs->members, (size_t)cluster);
+    bool *asked;
+    int32_t *rows;
+    LP_TRY(lp_answers_mark(ctx, arena, answers, free_rows->matrix.rows, &asked));
+    LP_NEW(ctx, arena, rows, size);
+    free_rows->index = rows;
+    for (size_t i = 0; i < size; i++) {
+        const int32_t member = lp_group_members(&heirs->members, (size_t)cluster)[i];
+        if (!asked[member])
+            rows[free_rows->count++] = member;
+    }
+    if (!free_rows->count)
+        return LP_FAIL(ctx, LP_BAD_INPUT, "row %zu stands for no other rows", row);
+    return LP_OK;
+}
+
+lp_status lp_select_parts(lp_context *ctx, lp_prepared *prepared, const lp_options *options,
+                          size_t row, lp_answers *answers) {
+    LP_SCRATCH(scratch);
+    lp_heirs heirs;
+    const lp_matrix *space;
+    LP_TRY(lp_heirs_find(ctx, &scratch, prepared, options, answers, &heirs));
+    LP_TRY(lp_prepared_space(ctx, prepared, options, lp_max(heirs.selection.count, 1), &space));
+    lp_rows members = {*space};
+    lp_matrix x;
+    LP_TRY(list_free(ctx, &scratch, &heirs, answers, row, &members));
+    LP_TRY(lp_rows_copy(ctx, &scratch, &members, &x));
+
+    lp_kmeans_options kmeans = lp_kmeans_defaults(PARTS);
+    kmeans.restarts = RESTARTS;
+    lp_selection parts = {(int32_t[PARTS]){0}};
+    LP_TRY(lp_kmeans(ctx, &scratch, &x, &kmeans, &parts.clusters));
+    lp_selection_take_least(&parts, parts.clusters.squared, x.rows);
+    for (size_t i = 0; i < parts.count; i++)
+        if (parts.rows[i] >= 0)
+            LP_TRY(lp_answers_add(ctx, answers,
+                                  (lp_question){lp_rows_at(&members, (size_t)parts.rows[i])}));
+    return LP_OK;
+}

@@ -1,0 +1,25 @@
+/* The heirs of a question: the rows of its cluster, which will inherit its answer. */
+#pragma once
+
+#include "base/groups.h"
+#include "pipeline/select.h"
+
+typedef struct lp_heirs {
+    lp_selection selection; /* Lasts as long as a result of lp_question_clusters. */
+    lp_groups members;
+} lp_heirs;
+
+/* For all the questions that train, of which there may be none. */
+lp_status lp_heirs_find(lp_context *ctx, lp_arena *arena, lp_prepared *prepared,
+                        const lp_options *options, const lp_answers *answers, lp_heirs *heirs);
+
+/* The cluster that `row` is the question of, or -1. */
+int32_t lp_heirs_cluster(const lp_heirs *heirs, size_t row);
+
+/* Up to `limit` of a cluster's rows, without its question, evenly from its centre to its edge. */
+lp_status lp_heirs_sample(lp_context *ctx, const lp_heirs *heirs, size_t cluster, size_t limit,
+                          int32_t *sample, size_t *count);
+
+/* Appends an open question for each of a few parts of the cluster that `row` is the question of. */
+lp_status lp_select_parts(lp_context *ctx, lp_prepared *prepared, const lp_options *options,
+                          size_t row, lp_answers *answers);

@@ -1,0 +1,69 @@
+#include "web/routes.h"
+
+#include <string.h>
+
+extern const char lp_label_html[], lp_label_css[], lp_store_js[], lp_rows_js[], lp_map_js[],
+    lp_views_js[], lp_label_js[];
+
+static const char json[] = "application/json", script[] = "text/javascript; charset=utf-8",
+                  html[] = "text/html; charset=utf-8", bytes[] = "application/octet-stream";
+
+/* The page's own links need the token too. */
+static lp_status get_page(lp_context *ctx, const lp_call *call) {
+    LP_UNUSED(ctx);
+    static const char blank[] = "@TOKEN@";
+    const char *rest = lp_label_html;
+    for (const char *at; (at = strstr(rest, blank)); rest = at + strlen(blank))
+        fprintf(call->reply, "%.*s%s", (int)(at - rest), rest, call->site->token);
+    fputs(rest, call->reply);
+    return LP_OK;
+}
+
+static const lp_route routes[] = {
+    {"GET", "/", html, get_page},
+    {"GET", "/label.css", "text/css; charset=utf-8", .text = lp_label_css},
+    {"GET", "/store.js", script, .text = lp_store_js},
+    {"GET", "/rows.js", script, .text = lp_rows_js},
+    {"GET", "/map.js", script, .text = lp_map_js},
+    {"GET", "/views.js", script, .text = lp_views_js},
+    {"GET", "/label.js", script, .text = lp_label_js},
+    {"GET", "/state", json, lp_get_state},
+    {"POST", "/answers", json, lp_post_answers},
+    {"POST", "/undo", json, lp_post_undo},
+    {"POST", "/more", json, lp_post_more},
+    {"POST", "/mixed", json, lp_post_mixed},
+    {"GET", "/pool", json, lp_get_pool},
+    {"GET", "/pictures", "image/png", lp_get_pictures, .lasting = true},
+    {"GET", "/photo", bytes, lp_get_photo, .lasting = true},
+    {"GET", "/fields", json, lp_get_fields, .lasting = true},
+    {"GET", "/map", json, lp_get_map, .lasting = true},
+    {"GET", "/heirs", json, lp_get_heirs},
+    {"GET", "/result", json, lp_get_result},
+    {"GET", "/labels.csv", "text/csv; charset=utf-8", lp_get_labels, .download = true},
+    {"GET", "/model.lp", bytes, lp_get_model, .download = true},
+    {"GET", "/report.html", html, lp_get_report, .download = true},
+};
+
+const lp_route *lp_route_find(const char *method, const char *path) {
+    for (size_t i = 0; i < LP_COUNT(routes); i++)
+        if (strcmp(routes[i].method, method) == 0 && strcmp(routes[i].path, path) == 0)
+            return &routes[i];
+    return NULL;
+}
+
+lp_status lp_call_row(lp_context *ctx, const lp_call *call, const json_t *value, size_t *row) {
+    *row = (size_t)json_integer_value(value);
+    if (!json_is_integer(value) || *row >= call->site->sitting->data->values.rows)
+        return LP_FAIL(ctx, LP_BAD_OPTION, "the pool has no such row");
+    return LP_OK;
+}
+
+json_t *lp_json_text(const char *text) {
+    json_t *string = json_string(text);
+    if (string)
+        return string;
+    char plain[256] = "";
+    for (size_t i = 0; text[i] && i + 1 < sizeof plain; i++)
+        plain[i] = (char)(text[i] < 0 ? '?' : text[i]);
+    return json_string(plain);
+}

@@ -1,0 +1,90 @@
+/* What rows look like. None of this waits for a lock. */
+#include "web/routes.h"
+
+#include "data/input.h"
+#include "report/caption.h"
+
+enum { MOST_ROWS = 64, MOST_FIELDS = 200 };
+
+static size_t count_fields(const lp_data *data) {
+    return lp_data_is_images(data) ? 0 : lp_min(data->values.columns, MOST_FIELDS);
+}
+
+lp_status lp_get_pool(lp_context *ctx, const lp_call *call) {
+    const lp_sitting *sitting = call->site->sitting;
+    const lp_data *data = sitting->data;
+    json_t *fields = json_array();
+    for (size_t j = 0; j < count_fields(data); j++)
+        lp_json_push(&fields, data->column_names.count ? lp_json_text(data->column_names.at[j])
+                                                       : json_sprintf("column %zu", j));
+    json_auto_t *pool =
+        json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:b, s:b}", "source",
+                  lp_json_text(data->source), "answers", lp_json_text(sitting->ledger.path), "rows",
+                  lp_json_count(data->values.rows), "columns", lp_json_count(data->values.columns),
+                  "fields", fields, "height", lp_json_count(call->site->painter.height), "width",
+                  lp_json_count(call->site->painter.width), "photos", data->folder && data->resized,
+                  "named", lp_data_is_pictures(data) || data->aside.names.count);
+    return lp_json_print(ctx, call->reply, pool);
+}
+
+static lp_status list_rows(lp_context *ctx, const lp_call *call, size_t rows[MOST_ROWS],
+                           size_t *count) {
+    *count = json_array_size(call->arguments);
+    if (!*count || *count > MOST_ROWS)
+        return LP_FAIL(ctx, LP_BAD_OPTION, "list from 1 to %d rows", MOST_ROWS);
+    for (size_t i = 0; i < *count; i++)
+        LP_TRY(lp_call_row(ctx, call, json_array_get(call->arguments, i), &rows[i]));
+    return LP_OK;
+}
+
+/* [row, ...] gives one picture, with the rows below each other. */
+lp_status lp_get_pictures(lp_context *ctx, const lp_call *call) {
+    const lp_painter *painter = &call->site->painter;
+    size_t rows[MOST_ROWS], count;
+    LP_TRY(list_rows(ctx, call, rows, &count));
+    LP_SCRATCH(scratch);
+    lp_canvas canvas;
+    lp_buffer png = {0};
+    LP_TRY(lp_canvas_new(ctx, &scratch, count * painter->height, painter->width, &canvas));
+    for (size_t i = 0; i < count; i++)
+        lp_paint_row(painter, rows[i], 1, &canvas, i * painter->height, 0);
+    LP_TRY(lp_canvas_encode(ctx, &scratch, &canvas, &png));
+    fwrite(png.data, 1, png.size, call->reply);
+    return LP_OK;
+}
+
+/* A row's number gives its picture at full size, for the browser to decode. */
+lp_status lp_get_photo(lp_context *ctx, const lp_call *call) {
+    size_t row;
+    LP_TRY(lp_call_row(ctx, call, call->arguments, &row));
+    const lp_data *data = call->site->sitting->data;
+    if (!data->folder)
+        return LP_FAIL(ctx, LP_BAD_OPTION, "the pool is no folder of pictures");
+    LP_SCRATCH(scratch);
+    const char *path;
+    LP_TRY(lp_format(ctx, &scratch, &path, "%s/%s", data->folder, data->row_names.at[row]));
+    LP_INPUT(input);
+    LP_TRY(lp_input_open(ctx, path, &input));
+    char block[1 << 14];
+    for (size_t got = sizeof block; got == sizeof block; fwrite(block, 1, got, call->reply))
+        LP_TRY(lp_input_read(ctx, &input, block, sizeof block, &got));
+    return LP_OK;
+}
+
+/* [row, ...] gives each one's name, if it has one, and a table's values. */
+lp_status lp_get_fields(lp_context *ctx, const lp_call *call) {
+    const lp_data *data = call->site->sitting->data;
+    size_t rows[MOST_ROWS], count;
+    LP_TRY(list_rows(ctx, call, rows, &count));
+    json_auto_t *list = json_array();
+    for (size_t i = 0; i < count; i++) {
+        json_t *values = json_array();
+        for (size_t j = 0; j < count_fields(data); j++)
+            lp_json_push(&values, json_sprintf("%.*g", data->origin && data->origin[j] ? 12 : 7,
+                                               lp_data_value(data, rows[i], j)));
+        const lp_caption name = lp_row_caption(data, rows[i]);
+        lp_json_push(&list,
+                     json_pack("{s:o, s:o}", "name", lp_json_text(name.text), "values", values));
+    }
+    return lp_json_print(ctx, call->reply, list);
+}
