@@ -149,8 +149,7 @@ static void convert_row(const row_reader *r, double *numbers) {
 static lp_status read_values(lp_context *ctx, lp_arena *scratch, row_reader *r, lp_data *data) {
     const lp_array *array = r->array;
     if (is_text(array))
-        return LP_FAIL(ctx, LP_BAD_INPUT,
-                       "%s: holds %zu texts where numbers belong; are the files swapped?",
+        return LP_FAIL(ctx, LP_BAD_INPUT, "%s: holds %zu texts where numbers belong",
                        r->input->name, r->rows);
     const bool bytes = array->element == LP_UNSIGNED && array->element_size == 1;
     const bool floats = array->element == LP_REAL && array->element_size == sizeof(float);

@@ -7,6 +7,8 @@
 #include <math.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 lp_status lp_data_new(lp_context *ctx, const char *source, lp_data **data) {
     LP_AUTO(lp_data_release) lp_data *fresh = NULL;
@@ -114,6 +116,15 @@ lp_status lp_data_split(lp_context *ctx, const lp_data *data, size_t test_rows, 
     return LP_OK;
 }
 
+lp_status lp_data_make_labels(lp_context *ctx, lp_data *data) {
+    if (data->labels)
+        return LP_OK;
+    LP_NEW(ctx, &data->arena, data->labels, data->values.rows);
+    for (size_t row = 0; row < data->values.rows; row++)
+        data->labels[row] = LP_NO_CLASS;
+    return LP_OK;
+}
+
 lp_status lp_data_rename_classes(lp_context *ctx, lp_data *data, const lp_texts *names) {
     LP_SCRATCH(scratch);
     int32_t *after; /* One more than each name's new class, once it is met. */
@@ -141,6 +152,14 @@ bool lp_data_is_index(const lp_data *data, size_t column) {
         if (!lp_parse_digits(lp_data_aside(data, row, column), &number) || number != (double)row)
             return false;
     return true;
+}
+
+lp_status lp_data_add_input(lp_context *ctx, lp_data *data, const char *path) {
+    struct stat about;
+    if ((strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &about) : stat(path, &about)) != 0)
+        return LP_OK;
+    const lp_file_identity identity = {about.st_dev, about.st_ino};
+    return lp_buffer_append(ctx, &data->arena, &data->files, &identity, sizeof identity);
 }
 
 lp_status lp_data_commit(lp_context *ctx, const lp_data *data, lp_outputs *outputs) {

@@ -73,9 +73,13 @@ lp_status lp_data_split(lp_context *ctx, const lp_data *data, size_t test_rows, 
 /* Fails unless the shape is all zero or accounts for every column. */
 lp_status lp_data_set_shape(lp_context *ctx, lp_data *data, lp_shape shape);
 
+/* Gives data that has no labels an unlabelled one for each row. */
+lp_status lp_data_make_labels(lp_context *ctx, lp_data *data);
 /* Given labels that count into `names`, makes the classes anew from those that a row has. */
 lp_status lp_data_rename_classes(lp_context *ctx, lp_data *data, const lp_texts *names);
 
+/* Counts one more file among those that the data was read from. */
+lp_status lp_data_add_input(lp_context *ctx, lp_data *data, const char *path);
 /* Commits the outputs, unless one would replace a file that the data was read from. */
 lp_status lp_data_commit(lp_context *ctx, const lp_data *data, lp_outputs *outputs);
 

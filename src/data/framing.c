@@ -4,13 +4,24 @@
 
 #include <gsl/gsl_statistics_float.h>
 #include <math.h>
+#include <string.h>
 
 enum { SAMPLE = 200, WHITE = 255, MIDDLE = 128 };
 
-/* Shares of the contrast: fainter marks are the paper's own, and weaker ink has no outline. */
-static const float grain = 0.15F, outline = 0.3F;
+/* Marks fainter than this share of the contrast are the paper's own. */
+static const float grain = 0.1F;
 
-typedef enum measure { GROUND, CONTRAST, EXTENT, Y, X, STROKE, MEASURES } measure;
+typedef enum measure {
+    GROUND,
+    CONTRAST,
+    EXTENT,
+    MASS_Y,
+    MASS_X,
+    BOX_Y,
+    BOX_X,
+    STROKE,
+    MEASURES
+} measure;
 
 /* The subject of one picture, in its pixels. */
 typedef struct subject {
@@ -99,8 +110,8 @@ static lp_status find_subject(lp_context *ctx, const lp_image *image, subject *s
             area += ink;
             s->y += ink * ((double)y + 0.5);
             s->x += ink * ((double)x + 0.5);
-            by_line[y] += ink > outline ? ink : 0;
-            by_column[x] += ink > outline ? ink : 0;
+            by_line[y] += ink;
+            by_column[x] += ink;
         }
     s->y /= area;
     s->x /= area;
@@ -146,8 +157,13 @@ static void summarise(float measures[MEASURES][SAMPLE], size_t count, bool cut_a
     const float extent = quantile(measures[EXTENT], count, 0.5);
     if (cut_alike && spread(measures[EXTENT], count, 0.25) <= 0.15F * extent)
         framing->extent = extent;
-    framing->y = quantile(measures[Y], count, 0.5);
-    framing->x = quantile(measures[X], count, 0.5);
+    /* MNIST centres the mass, and most others the box: whichever they did hardly moves. */
+    const bool by_mass =
+        spread(measures[MASS_Y], count, 0.1) + spread(measures[MASS_X], count, 0.1) <
+        spread(measures[BOX_Y], count, 0.1) + spread(measures[BOX_X], count, 0.1);
+    framing->by_mass = by_mass;
+    framing->y = quantile(measures[by_mass ? MASS_Y : BOX_Y], count, 0.5);
+    framing->x = quantile(measures[by_mass ? MASS_X : BOX_X], count, 0.5);
     framing->stroke = quantile(measures[STROKE], count, 0.5);
 }
 
@@ -171,8 +187,10 @@ lp_status lp_framing_learn(lp_context *ctx, const lp_data *pool, lp_framing *fra
         measures[GROUND][count] = s.ground;
         measures[CONTRAST][count] = s.contrast;
         measures[EXTENT][count] = (float)extent_in(&s, shape);
-        measures[Y][count] = (float)s.y / (float)shape.height;
-        measures[X][count] = (float)s.x / (float)shape.width;
+        measures[MASS_Y][count] = (float)s.y / (float)shape.height;
+        measures[MASS_X][count] = (float)s.x / (float)shape.width;
+        measures[BOX_Y][count] = (float)(s.top + s.height / 2) / (float)shape.height;
+        measures[BOX_X][count] = (float)(s.left + s.width / 2) / (float)shape.width;
         measures[STROKE][count++] = (float)s.stroke;
     }
     /* Pictures that were only scaled to join the pool must be only scaled to be predicted. */
@@ -200,10 +218,10 @@ bool lp_framing_is_valid(const lp_framing *f) {
            within(f->y, 0, 1) && within(f->x, 0, 1) && within(f->stroke, 0, 4 * LP_MOST_COLUMNS);
 }
 
-/* Where a window of this size starts that has the centre at `share`, yet holds the whole stretch.
- */
-static double place(double centre, double share, double size, double start, double length) {
-    return fmin(fmax(centre - share * size, start + length - size), start);
+/* The new pixels before the stretch, if its centre is to lie at `share` of the side. They are
+ * whole, which keeps its edge sharp, and leave room for all of it. */
+static double margin(double centre, double length, double share, size_t side) {
+    return fmax(fmin(round(share * (double)side - centre), (double)side - length), 0);
 }
 
 static lp_status reframe(lp_context *ctx, const lp_framing *framing, const lp_image *image,
@@ -213,8 +231,10 @@ static lp_status reframe(lp_context *ctx, const lp_framing *framing, const lp_im
                         .width = zoom * (double)shape.width,
                         .blur = 1,
                         .outside = s->ground};
-    window.top = place(s->y, framing->y, window.height, s->top, s->height);
-    window.left = place(s->x, framing->x, window.width, s->left, s->width);
+    const double y = framing->by_mass > 0 ? s->y - s->top : s->height / 2;
+    const double x = framing->by_mass > 0 ? s->x - s->left : s->width / 2;
+    window.top = s->top - zoom * margin(y / zoom, s->height / zoom, framing->y, shape.height);
+    window.left = s->left - zoom * margin(x / zoom, s->width / zoom, framing->x, shape.width);
     /* A thin pen would leave only a faint trace: spread it to the pool's width, and strengthen it
      * by as much. */
     const double thinness = framing->stroke / (s->stroke / zoom);
@@ -224,16 +244,33 @@ static lp_status reframe(lp_context *ctx, const lp_framing *framing, const lp_im
     LP_TRY(lp_resample(ctx, image, &window, shape, levels));
     for (size_t i = 0; i < shape.height * shape.width * shape.channels; i++) {
         const float ink = (levels[i] - s->ground) / s->contrast * (float)strength;
-        levels[i] = framing->ground + (ink < grain / 2 ? 0 : fminf(ink, 1)) * framing->contrast;
+        levels[i] = framing->ground + fminf(ink, 1) * framing->contrast;
     }
     return LP_OK;
 }
 
-lp_status lp_framing_apply(lp_context *ctx, const lp_framing *framing, const lp_image *image,
+/* Paper in a photograph is unevenly lit. Whatever is no stronger than its border suggests becomes
+ * plain ground. */
+static void clean_paper(lp_image *image) {
+    const float ground = border_level(image, 0.5), contrast = find_contrast(image, ground);
+    if (contrast == 0)
+        return;
+    const float shade = (border_level(image, contrast < 0 ? 0.02 : 0.98) - ground) / contrast;
+    const float least = fminf(grain + 1.5F * shade, 0.6F);
+    const lp_shape shape = image->shape;
+    for (size_t y = 0; y < shape.height; y++)
+        for (size_t x = 0; x < shape.width; x++)
+            if ((level_at(image, y, x) - ground) / contrast <= least)
+                memset(image->pixels + (y * shape.width + x) * shape.channels, (int)ground,
+                       shape.channels);
+}
+
+lp_status lp_framing_apply(lp_context *ctx, const lp_framing *framing, lp_image *image,
                            lp_shape shape, float *levels) {
     if (framing->extent > 0 &&
         (image->shape.height != shape.height || image->shape.width != shape.width)) {
         subject s;
+        clean_paper(image);
         LP_TRY(find_subject(ctx, image, &s));
         if (s.contrast != 0)
             return reframe(ctx, framing, image, &s, shape, levels);

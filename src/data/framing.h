@@ -11,7 +11,8 @@ typedef struct lp_framing {
     float ground;    /* The level around the subject; negative if the images have no plain one. */
     float contrast;  /* How far the strongest ink is from it. */
     float extent;    /* The share of the frame that the subject spans; 0 if that varies. */
-    float y, x;      /* Its centre of mass, as shares of the frame. */
+    float y, x;      /* Its centre, as shares of the frame. */
+    float by_mass;   /* 1 if that is its centre of mass, 0 if the middle of its box. */
     float stroke;    /* The width of its lines, in pixels. */
 } lp_framing;
 
@@ -22,7 +23,8 @@ bool lp_framing_is_valid(const lp_framing *framing);
 void lp_framing_levels(const lp_framing *framing, const lp_data *data, size_t row, uint8_t *levels);
 
 /* The picture's levels at `shape`. It is turned into its negative if its ground is the opposite
- * one. If it has another size, and so was not cut like the pool, it is also framed like the pool.
+ * one. If it has another size, and so was not cut like the pool, it is cleaned in place and framed
+ * alike.
  */
-lp_status lp_framing_apply(lp_context *ctx, const lp_framing *framing, const lp_image *image,
+lp_status lp_framing_apply(lp_context *ctx, const lp_framing *framing, lp_image *image,
                            lp_shape shape, float *levels);

@@ -38,9 +38,8 @@ lp_status lp_read_idx(lp_context *ctx, lp_input *input, const lp_request *reques
     for (size_t i = 0; i < dimensions; i++)
         LP_TRY(read_word(ctx, input, &array.sizes[i]));
     if (dimensions == 1 && !request->labels_only)
-        return LP_FAIL(ctx, LP_BAD_INPUT,
-                       "%s: holds %zu labels where images belong; are the files swapped?",
-                       input->name, array.sizes[0]);
+        return LP_FAIL(ctx, LP_BAD_INPUT, "%s: holds %zu labels where images belong", input->name,
+                       array.sizes[0]);
     data->format = "IDX";
     return lp_array_read(ctx, input, &array, request, data);
 }

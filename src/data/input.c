@@ -57,7 +57,6 @@ lp_status lp_input_open(lp_context *ctx, const char *path, lp_input *input) {
     }
     struct stat about = {0};
     const bool regular = fstat(descriptor, &about) == 0 && S_ISREG(about.st_mode);
-    input->identity = (lp_file_identity){about.st_dev, about.st_ino};
     if (!regular || about.st_size > HEAD_SIZE)
         gzbuffer(input->file, HEAD_SIZE);
     LP_TRY(lp_input_peek(ctx, input, HEAD_SIZE));

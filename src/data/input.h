@@ -1,7 +1,7 @@
 /* A stream of bytes from a file or a pipe, gzipped or not, from memory, or from an archive. */
 #pragma once
 
-#include "base/output.h"
+#include "base/memory.h"
 
 /* No input may be longer than this once it is unpacked. */
 #define LP_MOST_BYTES ((size_t)1 << 38)
@@ -25,7 +25,6 @@ struct lp_input {
     size_t most;             /* There cannot be more bytes than this. */
     size_t lines;            /* Of text, once lp_csv_read has been through it. */
     bool seekable;           /* `name` is a file that holds just these bytes. */
-    lp_file_identity identity;
     struct gzFile_s *file;
     lp_buffer buffer; /* Behind `head`. */
     lp_arena arena;

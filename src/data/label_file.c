@@ -137,12 +137,10 @@ lp_status lp_attach_labels(lp_context *ctx, lp_input *input, const lp_read_optio
     join j = {data, file, &scratch};
     LP_TRY(find_rows(ctx, &j));
 
-    LP_NEW(ctx, &data->arena, data->labels, rows);
-    for (size_t row = 0; row < rows; row++)
-        data->labels[row] = LP_NO_CLASS;
+    data->labels = NULL;
+    LP_TRY(lp_data_make_labels(ctx, data));
     for (size_t i = 0; i < file->values.rows; i++)
         if (!j.rows || j.rows[i] != LP_UNMATCHED)
             data->labels[j.rows ? j.rows[i] : i] = file->labels[i];
-    data->label_column = NULL;
     return lp_data_rename_classes(ctx, data, &file->classes.names);
 }

@@ -107,7 +107,8 @@ static size_t find_header(const lp_read_options *options, const lp_sample *sampl
         return named;
     size_t best = NONE, most = lp_ceil_div(b->width, 2);
     for (size_t i = 0; i < first_data; i++)
-        if (count_filled(&sample->records[i]) >= most) {
+        if (count_filled(&sample->records[i]) >= most &&
+            (sample->separator != ' ' || sample->records[i].count == b->width)) {
             best = i;
             most = count_filled(&sample->records[i]);
         }

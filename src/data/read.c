@@ -10,8 +10,7 @@ static const lp_read_options defaults = {0};
 
 static lp_status open_file(lp_context *ctx, const char *path, lp_data *data, lp_input *input) {
     LP_TRY(lp_input_open(ctx, path, input));
-    return lp_buffer_append(ctx, &data->arena, &data->files, &input->identity,
-                            sizeof input->identity);
+    return lp_data_add_input(ctx, data, path);
 }
 
 static lp_status read_pictures(lp_context *ctx, lp_part_names part, const lp_request *request,
@@ -60,8 +59,17 @@ static lp_status add_labels(lp_context *ctx, const char *path, const lp_read_opt
 
 static lp_status read_labelled(lp_context *ctx, lp_part_names part, const lp_request *request,
                                lp_data **data) {
-    LP_TRY(read_part(ctx, part, request, data));
-    return add_labels(ctx, part.labels, request->options, *data);
+    const lp_status status = read_part(ctx, part, request, data);
+    if (status == LP_OK)
+        return add_labels(ctx, part.labels, request->options, *data);
+    /* If the files are swapped, it helps to hear what each of them holds. */
+    lp_context inner = lp_context_inner(ctx, ctx->seed);
+    LP_AUTO(lp_data_release) lp_data *labels = NULL;
+    if (status == LP_BAD_INPUT && part.labels &&
+        read_part(&inner, part, &(lp_request){request->options, .labels_only = true}, &labels) ==
+            status)
+        lp_explain(ctx, "%s; and %s", ctx->message, inner.message);
+    return status;
 }
 
 static lp_status locate(lp_context *ctx, lp_arena *arena, const char *source,

@@ -151,13 +151,11 @@ static lp_status fit_list(lp_context *ctx, const table *t, size_t file_lines) {
     if (!data->labels || t->layout.width > 1 || !wanted || t->rows == wanted)
         return LP_OK;
     if (file_lines - t->layout.header_line == wanted && t->rows < wanted) {
-        const int32_t *listed = data->labels;
-        LP_NEW(ctx, &data->arena, data->labels, wanted);
-        for (size_t row = 0; row < wanted; row++)
-            data->labels[row] = LP_NO_CLASS;
+        const int32_t *listed = LP_TAKE(data->labels);
+        data->values.rows = wanted;
+        LP_TRY(lp_data_make_labels(ctx, data));
         for (size_t i = 0; i < t->rows; i++)
             data->labels[lines[i] - t->layout.header_line - 1] = listed[i];
-        data->values.rows = wanted;
     }
     bool header = t->rows == wanted + 1 && !t->layout.names;
     for (size_t i = 1; header && i < t->rows; i++)

@@ -37,3 +37,18 @@ def write_pictures(folder, images, labels=None):
     """Rows keep their order if the labels are sorted."""
     for row, image in enumerate(images):
         write_picture(f"{folder}/{'' if labels is None else labels[row]}/{row:04}.png", image)
+
+
+def loaded(labelprop, *arguments, **options):
+    """The arrays that the program makes of some DATA."""
+    labelprop("export", *arguments, "--out", "loaded.npz", **options)
+    with np.load("loaded.npz") as arrays:
+        return dict(arrays)
+
+
+def assert_loads(labelprop, arguments, x, y=None, **options):
+    arrays = loaded(labelprop, *arguments, **options)
+    np.testing.assert_array_equal(arrays["x"], np.asarray(x).astype(arrays["x"].dtype))
+    np.testing.assert_allclose(arrays["x"], x, rtol=1e-7)
+    assert ("y" in arrays) == (y is not None)
+    assert y is None or list(map(str, arrays["y"])) == list(map(str, y))
