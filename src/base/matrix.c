@@ -27,12 +27,10 @@ lp_status lp_rows_sample(lp_context *ctx, lp_arena *arena, const lp_rows *rows, 
     }
     int32_t *index;
     LP_NEW(ctx, arena, index, limit);
-    /* One from each stretch of rows: even on sorted data, and blind to periodic data. */
     lp_random random = lp_random_seeded(LP_DATA_SEED);
-    for (size_t i = 0; i < limit; i++) {
-        const size_t first = i * rows->count / limit, end = (i + 1) * rows->count / limit;
-        index[i] = (int32_t)lp_rows_at(rows, first + lp_random_below(&random, end - first));
-    }
+    lp_draw_evenly(&random, rows->count, limit, index);
+    for (size_t i = 0; i < limit; i++)
+        index[i] = (int32_t)lp_rows_at(rows, (size_t)index[i]);
     *sample = (lp_rows){rows->matrix, index, limit};
     return LP_OK;
 }

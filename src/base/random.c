@@ -32,6 +32,13 @@ size_t lp_random_below(lp_random *random, size_t count) {
     }
 }
 
+void lp_draw_evenly(lp_random *random, size_t count, size_t wanted, int32_t *drawn) {
+    for (size_t i = 0; i < wanted; i++) {
+        const size_t first = i * count / wanted, end = (i + 1) * count / wanted;
+        drawn[i] = (int32_t)(first + lp_random_below(random, end - first));
+    }
+}
+
 lp_status lp_random_order(lp_context *ctx, lp_arena *arena, lp_random *random, size_t count,
                           int32_t **order) {
     int32_t *numbers;

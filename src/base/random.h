@@ -15,6 +15,10 @@ lp_random lp_random_seeded(uint32_t seed);
 double lp_random_unit(lp_random *random);                /* In [0, 1). */
 size_t lp_random_below(lp_random *random, size_t count); /* In 0..count-1; count at most 2^32. */
 
+/* `wanted` of the numbers 0..count-1, ascending: one from each of as many stretches, which is even
+ * on sorted data and blind to periodic data. */
+void lp_draw_evenly(lp_random *random, size_t count, size_t wanted, int32_t *drawn);
+
 /* The numbers 0..count-1 in random order. */
 lp_status lp_random_order(lp_context *ctx, lp_arena *arena, lp_random *random, size_t count,
                           int32_t **order);

@@ -9,6 +9,7 @@ typedef struct lp_training {
     const int32_t *classes; /* One for each of `rows`, in their order. */
     size_t class_count;     /* At least 2. */
     float scale;            /* The method behaves as if the features were multiplied by this. */
+    size_t guessed; /* So many of the last rows have propagated labels, and may be sampled. */
 } lp_training;
 
 typedef struct lp_classifier {

@@ -8,7 +8,13 @@
 #include <math.h>
 #include <string.h>
 
-enum { LANDMARKS = 255, MOST_ROWS = 20000, SLAB = 4096 };
+enum { MOST_ANSWERS = 100000, SLAB = 4096 };
+
+static const size_t landmark_count = 511;
+static const size_t most_guessed = 10000;
+static const double falloff = 1;
+static const double inverse_penalty = 1000;
+static const double tol = 1e-4;
 
 typedef struct nearness {
     float sharpness;
@@ -38,32 +44,46 @@ static lp_status describe(lp_context *ctx, lp_arena *arena, const lp_store *stor
     return lp_scan(ctx, rows, &targets, record, &(nearness){*sharpness, *out});
 }
 
-static lp_status train(lp_context *ctx, const lp_training *training, lp_store *store) {
+/* Appends at most `limit` of the training rows from `first` up to `end`. */
+static lp_status take(lp_context *ctx, const lp_training *training, size_t first, size_t end,
+                      size_t limit, int32_t *rows, int32_t *classes, size_t *count) {
     LP_SCRATCH(scratch);
-    lp_rows positions = {.count = training->rows.count}, rows, starts;
-    LP_TRY(lp_rows_sample(ctx, &scratch, &positions, MOST_ROWS, &positions));
-    int32_t *index, *classes;
-    LP_NEW(ctx, &scratch, index, positions.count);
-    LP_NEW(ctx, &scratch, classes, positions.count);
-    for (size_t i = 0; i < positions.count; i++) {
-        index[i] = (int32_t)lp_rows_at(&training->rows, lp_rows_at(&positions, i));
-        classes[i] = training->classes[lp_rows_at(&positions, i)];
+    lp_rows chosen;
+    LP_TRY(lp_rows_sample(ctx, &scratch, &(lp_rows){.count = end - first}, limit, &chosen));
+    for (size_t i = 0; i < chosen.count; i++, ++*count) {
+        rows[*count] = (int32_t)lp_rows_at(&training->rows, first + lp_rows_at(&chosen, i));
+        classes[*count] = training->classes[first + lp_rows_at(&chosen, i)];
     }
-    rows = (lp_rows){training->rows.matrix, index, positions.count};
-    lp_matrix landmarks, features;
-    LP_TRY(lp_rows_sample(ctx, &scratch, &rows, LANDMARKS, &starts));
-    LP_TRY(lp_rough_centres(ctx, &scratch, &rows, starts.count, &landmarks));
+    return LP_OK;
+}
+
+static lp_status place_landmarks(lp_context *ctx, const lp_rows *rows, lp_store *store) {
+    LP_SCRATCH(scratch);
+    lp_matrix landmarks;
     lp_moments moments;
-    LP_TRY(lp_rows_moments(ctx, &scratch, &rows, &moments));
+    LP_TRY(lp_rough_centres(ctx, &scratch, rows, lp_min(rows->count, landmark_count), &landmarks));
+    LP_TRY(lp_rows_moments(ctx, &scratch, rows, &moments));
     double variance = 0;
-    for (size_t j = 0; j < rows.matrix.columns; j++)
+    for (size_t j = 0; j < rows->matrix.columns; j++)
         variance += moments.variance[j];
     LP_TRY(lp_store_put(ctx, store, "landmarks", &landmarks));
-    LP_TRY(lp_store_put_floats(ctx, store, "landmarks.sharpness",
-                               &(float){(float)(1 / fmax(variance, 1e-30))}, 1));
+    return lp_store_put_floats(ctx, store, "landmarks.sharpness",
+                               &(float){(float)(falloff / fmax(variance, 1e-30))}, 1);
+}
+
+static lp_status train(lp_context *ctx, const lp_training *training, lp_store *store) {
+    const size_t count = training->rows.count, answered = count - training->guessed;
+    LP_SCRATCH(scratch);
+    int32_t *index, *classes;
+    LP_NEW(ctx, &scratch, index, count);
+    LP_NEW(ctx, &scratch, classes, count);
+    lp_rows rows = {training->rows.matrix, index, 0};
+    LP_TRY(take(ctx, training, 0, answered, MOST_ANSWERS, index, classes, &rows.count));
+    LP_TRY(take(ctx, training, answered, count, most_guessed, index, classes, &rows.count));
+    lp_matrix features;
+    LP_TRY(place_landmarks(ctx, &rows, store));
     LP_TRY(describe(ctx, &scratch, store, &rows, &features));
-    lp_logistic_options options = lp_logistic_defaults(LP_SOFTMAX);
-    options.c = 100;
+    const lp_logistic_options options = {LP_SOFTMAX, inverse_penalty, tol};
     return lp_logistic_train(
         ctx, &(lp_training){lp_all_rows(&features), classes, training->class_count, 1}, &options,
         store);

@@ -1,10 +1,8 @@
 /* What the commands of the main job share. */
 #include "cli/cli.h"
 
+#include "cli/labelling.h"
 #include "pipeline/options.h"
-#include "report/sheet.h"
-
-#include <string.h>
 
 const lp_setting cli_answers_settings[] = {
     {"answers", "FILE", "the CSV file of questions and answers", LP_SETTING_TEXT}, {0}};
@@ -34,29 +32,6 @@ lp_status cli_answers_path(cli *app, const char **path) {
 
 lp_status cli_write_questions(cli *app, const char *path, const lp_data *data,
                               const lp_answers *answers) {
-    lp_context *ctx = &app->ctx;
-    int32_t *open;
-    size_t count = 0;
-    LP_NEW(ctx, &app->arena, open, answers->count);
-    for (size_t i = 0; i < answers->count; i++)
-        if (!answers->at[i].label)
-            open[count++] = (int32_t)answers->at[i].row;
-    const char *sheet, *extension = strrchr(path, '.');
-    const size_t stem =
-        extension && strcasecmp(extension, ".csv") == 0 ? (size_t)(extension - path) : strlen(path);
-    LP_TRY(lp_format(ctx, &app->arena, &sheet, "%.*s.png", (int)stem, path));
-
-    LP_OUTPUTS(outputs);
-    FILE *stream;
-    if (count) {
-        LP_TRY(lp_outputs_open(ctx, &outputs, sheet, &stream));
-        LP_TRY(lp_sheet_write(ctx, stream, data, open, count));
-    }
-    LP_TRY(lp_outputs_open(ctx, &outputs, path, &stream));
-    lp_answers_print(stream, data, answers);
-    LP_TRY(lp_data_commit(ctx, data, &outputs));
-    cli_row(app, "Open questions", "%zu, in %s", count, path);
-    if (count)
-        cli_row(app, "Contact sheet", "%s", sheet);
-    return LP_OK;
+    LP_TRY(lp_answers_write(&app->ctx, path, data, answers));
+    return cli_draw_questions(app, path, data, answers);
 }

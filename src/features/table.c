@@ -14,7 +14,7 @@ enum { MOST_ROWS = 3000, FEWEST_ROWS = 1000, MOST_VALUES = 1 << 21, COMPONENTS =
 static const size_t rounds = 2;
 /* A column's deviation counts as at least this share of its range, or the few rows in which a
  * sparse column is set would lie far from all others. */
-static const float least_deviation = 0.125F;
+static const float least_deviation = 0.0625F;
 /* No column is weighed down so far that rows which differ in it become alike. */
 static const float least_weight = 0.1F;
 

@@ -39,6 +39,9 @@ lp_status lp_graph_values_new(lp_context *ctx, lp_arena *arena, const lp_graph *
 
 /* `steps` times over, replaces each node's line by the weighted mean of its neighbours'. */
 lp_status lp_graph_walk(lp_context *ctx, const lp_graph *graph, size_t steps, lp_matrix *values);
+/* The same, but nodes that are `fixed`, which may be NULL, keep their lines. */
+lp_status lp_graph_diffuse(lp_context *ctx, const lp_graph *graph, size_t steps, const bool *fixed,
+                           lp_matrix *values);
 
 /* Replaces b by the u that solves u = b + follow P u, where P is one step. Nodes that are `fixed`,
  * which may be NULL, keep u = b instead. With `follow` at 1, a component without a fixed node needs

@@ -24,15 +24,25 @@ static void step(const lp_context *ctx, const lp_graph *graph, size_t columns, c
                        graph->chances, from, columns, to + first * columns);
 }
 
-lp_status lp_graph_walk(lp_context *ctx, const lp_graph *graph, size_t steps, lp_matrix *values) {
+lp_status lp_graph_diffuse(lp_context *ctx, const lp_graph *graph, size_t steps, const bool *fixed,
+                           lp_matrix *values) {
     LP_SCRATCH(scratch);
-    float *lines[2] = {values->values};
-    LP_NEW_GRID(ctx, &scratch, lines[1], values->rows, values->columns);
-    for (size_t done = 0; done < steps; done++)
-        step(ctx, graph, values->columns, lines[done % 2], lines[1 - done % 2]);
+    lp_matrix lines[2] = {*values};
+    LP_TRY(lp_graph_values_new(ctx, &scratch, graph, values->columns, &lines[1]));
+    for (size_t done = 0; done < steps; done++) {
+        const lp_matrix *from = &lines[done % 2], *to = &lines[1 - done % 2];
+        step(ctx, graph, values->columns, from->values, to->values);
+        for (size_t node = 0; fixed && node < graph->nodes; node++)
+            if (fixed[node])
+                memcpy(lp_row(to, node), lp_row(from, node), lp_row_size(from));
+    }
     if (steps % 2)
-        memcpy(lines[0], lines[1], values->rows * lp_row_size(values));
+        memcpy(values->values, lines[1].values, values->rows * lp_row_size(values));
     return LP_OK;
+}
+
+lp_status lp_graph_walk(lp_context *ctx, const lp_graph *graph, size_t steps, lp_matrix *values) {
+    return lp_graph_diffuse(ctx, graph, steps, NULL, values);
 }
 
 /* Conjugate gradients on LP_PAD columns side by side. P is symmetric in the inner product that the

@@ -9,6 +9,10 @@ const char *const lp_source_names[] = {[LP_ANSWER] = "answer",
                                        [LP_PREDICTED] = "predicted",
                                        [LP_UNREACHED] = "unreached"};
 
+static const size_t border_rows = 10000;
+static const size_t many = 300;
+static const size_t many_per_class = 20;
+
 typedef struct job {
     lp_prepared *prepared;
     const lp_options *options;
@@ -48,6 +52,9 @@ static lp_status propagate(lp_context *ctx, const job *j) {
     lp_seeds seeds = {j->rows, fit->classes.names.count, fit->answer_of};
     if (j->method->needs_graph)
         LP_TRY(lp_prepared_graph(ctx, j->prepared, &seeds.graph));
+    if (j->method->needs_space)
+        LP_TRY(lp_prepared_space(ctx, j->prepared, j->options,
+                                 lp_answers_tally(j->answers, LP_TRAIN).asked, &seeds.space));
     lp_selection selection;
     if (j->method->needs_clusters) {
         LP_TRY(
@@ -79,30 +86,64 @@ static bool trains(lp_source source) {
     return source == LP_ANSWER || source == LP_PROPAGATED;
 }
 
-static lp_status train(lp_context *ctx, const job *j) {
-    lp_fit *fit = j->fit;
+/* Trains on the answers, and then on the propagated labels too unless `answers_only`. */
+static lp_status train(lp_context *ctx, const job *j, bool answers_only, lp_store *store) {
+    const lp_fit *fit = j->fit;
     LP_SCRATCH(scratch);
     int32_t *rows, *classes;
-    LP_NEW(ctx, &scratch, rows, lp_max(j->rows, j->answers->count));
-    LP_NEW(ctx, &scratch, classes, lp_max(j->rows, j->answers->count));
+    LP_NEW(ctx, &scratch, rows, j->rows + j->answers->count);
+    LP_NEW(ctx, &scratch, classes, j->rows + j->answers->count);
     size_t count = 0;
-    if (j->options->repeat_rows && strcmp(j->options->propagate, "none") == 0) {
-        for (size_t i = 0; i < j->answers->count; i++)
-            if (lp_question_trains(&j->answers->at[i]))
-                rows[count++] = (int32_t)j->answers->at[i].row;
-    } else {
-        for (size_t row = 0; row < j->rows; row++)
-            if (trains(fit->sources[row]))
-                rows[count++] = (int32_t)row;
-    }
+    /* The tutorial trains twice on a row that stands for two clusters, unless it propagates. */
+    const bool as_listed = j->options->repeat_rows && strcmp(j->options->propagate, "none") == 0;
+    for (size_t i = 0; as_listed && i < j->answers->count; i++)
+        if (lp_question_trains(&j->answers->at[i]))
+            rows[count++] = (int32_t)j->answers->at[i].row;
+    for (size_t row = 0; !as_listed && row < j->rows; row++)
+        if (fit->sources[row] == LP_ANSWER)
+            rows[count++] = (int32_t)row;
+    /* The rows near the borders between classes come next; the others may be sampled. */
+    bool *inland;
+    LP_NEW(ctx, &scratch, inland, j->rows);
+    LP_TRY(lp_spread_keep(ctx, &fit->spread, j->rows,
+                          100 * (1 - (double)lp_min(border_rows, j->rows) / (double)j->rows),
+                          inland));
+    for (size_t row = 0; !answers_only && row < j->rows; row++)
+        if (fit->sources[row] == LP_PROPAGATED && !inland[row])
+            rows[count++] = (int32_t)row;
+    const size_t answered = count;
+    for (size_t row = 0; !answers_only && row < j->rows; row++)
+        if (fit->sources[row] == LP_PROPAGATED && inland[row])
+            rows[count++] = (int32_t)row;
     for (size_t i = 0; i < count; i++)
         classes[i] = fit->spread.labels[rows[i]];
     const lp_training training = {{j->prepared->features, rows, count},
                                   classes,
                                   fit->classes.names.count,
-                                  lp_features_scale(&j->prepared->store)};
-    LP_TRY(lp_model_new(ctx, &j->prepared->store, &fit->classes.names, &fit->model));
-    return lp_classifier_train(ctx, j->options->classifier, &training, &fit->model->store);
+                                  lp_features_scale(&j->prepared->store),
+                                  count - answered};
+    return lp_classifier_train(ctx, j->options->classifier, &training, store);
+}
+
+/* With many answers, a classifier of those alone knows more than their nearness tells. Propagated
+ * labels that it contradicts would then only dilute them, and are left out. */
+static lp_status cross_check(lp_context *ctx, const job *j) {
+    lp_fit *fit = j->fit;
+    size_t counts[LP_UNREACHED + 1] = {0};
+    for (size_t row = 0; row < j->rows; row++)
+        counts[fit->sources[row]]++;
+    if (counts[LP_ANSWER] < many_per_class * fit->classes.names.count || counts[LP_ANSWER] < many ||
+        !counts[LP_PROPAGATED])
+        return LP_OK;
+    LP_AUTO(lp_store_clear) lp_store store = {0};
+    LP_TRY(train(ctx, j, true, &store));
+    LP_TRY(lp_classifier_predict(ctx, &store, &j->prepared->features, fit->classes.names.count,
+                                 fit->result));
+    for (size_t row = 0; row < j->rows; row++)
+        if (fit->sources[row] == LP_PROPAGATED &&
+            fit->result.classes[row] != fit->spread.labels[row])
+            fit->sources[row] = LP_PREDICTED;
+    return LP_OK;
 }
 
 /* Gives a row that trained its own label, whatever the classifier prefers, by moving a share of
@@ -119,7 +160,6 @@ static void insist(lp_fit *fit, size_t row, float certainty) {
 static lp_status label_pool(lp_context *ctx, const job *j) {
     lp_fit *fit = j->fit;
     const size_t classes = fit->classes.names.count;
-    LP_TRY(lp_prediction_new(ctx, &fit->arena, j->rows, &fit->result));
     LP_NEW_GRID(ctx, &fit->arena, fit->result.probabilities, j->rows, classes);
     LP_TRY(lp_classifier_predict(ctx, &fit->model->store, &j->prepared->features, classes,
                                  fit->result));
@@ -153,7 +193,10 @@ lp_status lp_fit_answers(lp_context *ctx, lp_prepared *prepared, const lp_option
     LP_TRY(lp_fit_spread(ctx, prepared, options, answers, &fresh));
     double mark = lp_clock();
     const job j = {prepared, options, answers, .fit = fresh, .rows = prepared->features.rows};
-    LP_TRY(train(ctx, &j));
+    LP_TRY(lp_prediction_new(ctx, &fresh->arena, j.rows, &fresh->result));
+    LP_TRY(cross_check(ctx, &j));
+    LP_TRY(lp_model_new(ctx, &prepared->store, &fresh->classes.names, &fresh->model));
+    LP_TRY(train(ctx, &j, false, &fresh->model->store));
     LP_TRY(label_pool(ctx, &j));
     fresh->train_seconds = lp_lap(&mark);
     *fit = LP_TAKE(fresh);

@@ -16,7 +16,7 @@ static const struct recipe {
      "kmeans",
      "graph",
      "landmarks",
-     95,
+     99,
      1},
     {{"tutorial", "KMeans on raw values; each answer goes to its cluster"},
      "raw",

@@ -1,5 +1,7 @@
 #include "pipeline/select.h"
 
+#include "graph/centres.h"
+#include "pipeline/next.h"
 #include "pipeline/options.h"
 
 #include <string.h>
@@ -13,6 +15,10 @@ const lp_choices lp_selectors = LP_CHOICE_POINTERS("selection", methods);
  * their own clusters are as good as the selection's. */
 enum { MOST_REPLAYED = 500 };
 
+/* Smoothed features cluster as well from a sample of this size as from all rows. */
+static const size_t least_sample = 15000;
+static const size_t sample_per_cluster = 10;
+
 lp_status lp_request_clusters(lp_context *ctx, lp_arena *arena, const lp_request *request,
                               lp_clusters *clusters) {
     lp_kmeans_options kmeans = lp_kmeans_defaults(request->asked_count + request->wanted);
@@ -21,7 +27,10 @@ lp_status lp_request_clusters(lp_context *ctx, lp_arena *arena, const lp_request
     kmeans.anchor_count = request->asked_count;
     const lp_matrix *space;
     LP_TRY(lp_prepared_space(ctx, request->prepared, request->options, kmeans.clusters, &space));
-    return lp_kmeans(ctx, arena, space, &kmeans, clusters);
+    const size_t enough = lp_max(least_sample, sample_per_cluster * kmeans.clusters);
+    if (request->options->smoothing == 0 || space->rows <= enough)
+        return lp_kmeans(ctx, arena, space, &kmeans, clusters);
+    return lp_kmeans_sampled(ctx, arena, space, enough, &kmeans, clusters);
 }
 
 void lp_selection_take_least(lp_selection *selection, const float *costs, size_t rows) {
@@ -94,7 +103,9 @@ lp_status lp_select(lp_context *ctx, lp_prepared *prepared, const lp_options *op
     request.wanted = lp_min(options->budget, rows - request.asked_count);
 
     lp_selection selection;
-    LP_TRY(request.asked_count
+    LP_TRY(lp_answers_guide(answers, method)
+               ? lp_choose_next(ctx, &scratch, &request, answers, &selection)
+           : request.asked_count
                ? choose(ctx, &scratch, method, &request, &selection)
                : choose_afresh(ctx, prepared, method, options, request.wanted, &selection));
     const size_t before = answers->count;

@@ -3,43 +3,57 @@
 #include "features/pca.h"
 
 #include <math.h>
+#include <string.h>
 
-enum { COLUMNS = 48 };
-
+static const size_t walked_columns = 32;
+static const size_t own_columns = 128;
 static const float own_weight = 0.5F;
+/* Lifts the fainter directions of the walked features, which tell similar classes apart. */
+static const double lift = 0.1;
+static const double pace = 2.5;
 
 size_t lp_smoothing_steps(const lp_graph *graph, size_t questions, double factor) {
-    const double steps = 0.7 * sqrt((double)graph->nodes / (double)questions);
-    /* Powers of two, so that a few more answers need no new walk. */
-    return (size_t)ceil(factor * exp2(round(log2(steps))));
+    const double steps = pace * cbrt((double)graph->nodes / (double)questions);
+    /* In thirds of an octave, so that a few more questions need no new walk. */
+    return (size_t)ceil(factor * exp2(round(3 * log2(steps)) / 3));
+}
+
+/* The leading components, and the root of their mean squared length. */
+static lp_status reduce(lp_context *ctx, lp_arena *arena, const lp_matrix *x, size_t columns,
+                        double whitening, lp_matrix *out, float *length) {
+    LP_SCRATCH(scratch);
+    const lp_rows rows = lp_all_rows(x);
+    lp_projection projection;
+    LP_TRY(lp_pca(ctx, &scratch, &rows, columns, &projection));
+    lp_projection_whiten(&projection, whitening);
+    float variance = 0;
+    for (size_t j = 0; j < projection.outputs; j++)
+        variance += projection.variances[j];
+    *length = isnormal(variance) ? sqrtf(variance) : 1;
+    return lp_project(ctx, arena, &projection, &rows, out);
 }
 
 lp_status lp_smooth(lp_context *ctx, lp_arena *arena, const lp_graph *graph, const lp_matrix *x,
                     size_t steps, lp_matrix *space) {
     LP_SCRATCH(scratch);
-    const lp_rows rows = lp_all_rows(x);
-    lp_projection projection;
-    lp_matrix own, walked;
-    LP_TRY(lp_pca(ctx, &scratch, &rows, COLUMNS, &projection));
-    LP_TRY(lp_project(ctx, &scratch, &projection, &rows, &own));
-    const size_t columns = own.columns;
-    float variance = 0;
-    for (size_t j = 0; j < columns; j++)
-        variance += projection.variances[j];
-    const float factor = isnormal(variance) ? own_weight / sqrtf(variance) : 0;
+    lp_matrix own, walked, lifted;
+    float length, unused;
+    LP_TRY(reduce(ctx, &scratch, x, lp_max(own_columns, walked_columns), 0, &own, &length));
+    const size_t columns = lp_min(own.columns, walked_columns);
     LP_TRY(lp_graph_values_new(ctx, &scratch, graph, columns, &walked));
-    lp_rows_load(lp_kernels_pick(), &(lp_rows){own, graph->row_of, graph->nodes}, NULL,
-                 walked.values, walked.columns);
+    for (size_t node = 0; node < graph->nodes; node++)
+        memcpy(lp_row(&walked, node), lp_row(&own, (size_t)graph->row_of[node]),
+               columns * sizeof(float));
     LP_TRY(lp_graph_walk(ctx, graph, steps, &walked));
-    LP_TRY(lp_matrix_new(ctx, arena, LP_FLOAT, x->rows, 2 * columns, space));
-#pragma omp parallel for num_threads(ctx->threads)
+    LP_TRY(reduce(ctx, &scratch, &walked, columns, lift, &lifted, &unused));
+    LP_TRY(lp_matrix_new(ctx, arena, LP_FLOAT, x->rows, lifted.columns + own.columns, space));
+#pragma omp parallel for num_threads(ctx->threads) if (x->rows > 4096)
     for (size_t row = 0; row < x->rows; row++) {
         float *line = lp_float_row(space, row);
-        for (size_t j = 0; j < columns; j++) {
-            line[j] = lp_float_row(&walked, (size_t)graph->node_of[row])[j];
-            line[columns + j] = factor * lp_float_row(&own, row)[j];
-        }
-        lp_make_unit(line, columns);
+        memcpy(line, lp_row(&lifted, (size_t)graph->node_of[row]), lp_row_size(&lifted));
+        lp_make_unit(line, lifted.columns);
+        for (size_t j = 0; j < own.columns; j++)
+            line[lifted.columns + j] = own_weight / length * lp_float_row(&own, row)[j];
     }
     return LP_OK;
 }

@@ -12,7 +12,9 @@ typedef struct lp_seeds {
     /* For methods that need clusters: those of the questions, and the answer that each got. */
     const lp_clusters *clusters;
     const int32_t *cluster_class;
-    const lp_graph *graph; /* For methods that need it. */
+    /* For methods that need them: the graph, and the features in which questions were chosen. */
+    const lp_graph *graph;
+    const lp_matrix *space;
 } lp_seeds;
 
 typedef struct lp_spread {
@@ -24,7 +26,7 @@ typedef struct lp_spread {
 
 typedef struct lp_propagator {
     lp_choice choice;
-    bool needs_clusters, needs_graph;
+    bool needs_clusters, needs_graph, needs_space;
     /* Fills the spread's arrays; NULL to propagate nothing. */
     lp_status (*spread)(lp_context *ctx, const lp_seeds *seeds, lp_spread *spread);
 } lp_propagator;
