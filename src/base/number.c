@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_DIGITS = 19, EXACT_POWERS = 22, SMALL_POWERS_OF_FIVE = 27 };
+enum { MOST_DIGITS = 19, EXACT_POWERS = 22 };
 
 static const char *take_digits(const char *next, uint64_t *number) {
     while (*next >= '0' && *next <= '9')
@@ -27,10 +27,8 @@ static bool scale(uint64_t digits, long power, double *value) {
 #ifdef __SIZEOF_INT128__
     /* A double written in full has too many digits for that. The quotient here has 64 bits or
      * more, and its last one stands for any remainder. */
-    if (digits && power <= 0 && -power <= SMALL_POWERS_OF_FIVE) {
-        uint64_t fives = 1;
-        for (long i = 0; i < -power; i++)
-            fives *= 5;
+    if (digits && power <= 0 && -power <= EXACT_POWERS) {
+        const uint64_t fives = (uint64_t)(int64_t)(tens[-power] / (1 << -power));
         const int shift = 64 + __builtin_clzll(digits);
         const unsigned __int128 wide = (unsigned __int128)digits << shift, quotient = wide / fives;
         *value = ldexp((double)(quotient | (quotient * fives != wide)), (int)power - shift);

@@ -165,7 +165,7 @@ static lp_status read_values(lp_context *ctx, lp_arena *scratch, row_reader *r, 
         for (size_t row = 0; row < r->rows; row++) {
             LP_TRY(read_row(ctx, scratch, r, row));
             convert_row(r, numbers);
-            LP_TRY(lp_values_add(ctx, data, &values, numbers));
+            LP_TRY(lp_values_add(ctx, &data->arena, &values, numbers));
         }
     }
     LP_TRY(lp_values_finish(ctx, data, &values));

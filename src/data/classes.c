@@ -5,19 +5,45 @@
 
 typedef char label_key[LP_LONGEST_LABEL + 1];
 
-static const char spaces[] = " \t\r\n";
+static const char spaces[] = " \t\r\n", no_break_space[] = "\u00a0";
+
+static const char *skip_spaces(const char *text) {
+    while (text += strspn(text, spaces), strncmp(text, no_break_space, 2) == 0)
+        text += 2;
+    return text;
+}
 
 bool lp_label_is_blank(const char *label) {
-    return !label || !label[strspn(label, spaces)];
+    return !label || !*skip_spaces(label);
+}
+
+/* The small form of a Western, Greek or Cyrillic capital; the no-break space becomes a space. */
+static unsigned fold(unsigned point) {
+    if ((point >= 'A' && point <= 'Z') || (point >= 0xc0 && point <= 0xde && point != 0xd7) ||
+        (point >= 0x391 && point <= 0x3a9) || (point >= 0x410 && point <= 0x42f))
+        return point + 32;
+    return point == 0xa0 ? ' ' : point;
 }
 
 static void make_key(const char *label, label_key key) {
-    label += strspn(label, spaces);
-    size_t length = strnlen(label, LP_LONGEST_LABEL);
-    while (length && strchr(spaces, label[length - 1]))
+    const uint8_t *next = (const uint8_t *)skip_spaces(label);
+    size_t length = 0;
+    for (const uint8_t *end = next + strnlen((const char *)next, LP_LONGEST_LABEL); next < end;
+         next++) {
+        unsigned point = *next;
+        const bool pair = point >= 0xc2 && point < 0xe0 && next + 1 < end;
+        if (pair)
+            point = (point & 0x1f) << 6 | (*++next & 0x3f);
+        if (pair || point < 0x80)
+            point = fold(point);
+        if (pair && point >= 0x80) {
+            key[length++] = (char)(0xc0 | point >> 6);
+            point = 0x80 | (point & 0x3f);
+        }
+        key[length++] = (char)point;
+    }
+    while (length && strchr(spaces, key[length - 1]))
         length--;
-    for (size_t i = 0; i < length; i++)
-        key[i] = (char)(label[i] >= 'A' && label[i] <= 'Z' ? label[i] - 'A' + 'a' : label[i]);
     key[length] = '\0';
 
     /* Only whole numbers lose their zeros: 1.1 and 1.10 may be two sections, 7 and 007 two codes.

@@ -2,19 +2,12 @@
 
 #include "base/number.h"
 #include "data/classes.h"
-#include "data/separator.h"
 
 #include <csv.h>
 #include <string.h>
 #include <strings.h>
 
-enum {
-    BLOCK = 1 << 16,
-    LONGEST_RECORD = 1 << 24,
-    MOST_CELLS = 1 << 19,
-    LEAST_SAMPLE = 64, /* Lines that the head should hold. */
-    MOST_SAMPLE = 256
-};
+enum { MOST_CELLS = 1 << 19, MOST_SAMPLE = 256, CELL_GROWTH = 1 << 14 };
 
 typedef struct reader {
     lp_context *ctx;
@@ -30,13 +23,14 @@ typedef struct reader {
 
 static void refuse_record(reader *r) {
     if (r->status == LP_OK)
-        r->status = LP_FAIL(r->ctx, LP_BAD_INPUT, "past the limit of %d bytes or %d cells a line",
-                            LONGEST_RECORD, MOST_CELLS);
+        r->status = LP_FAIL(
+            r->ctx, LP_BAD_INPUT,
+            "past the limit of %d bytes or %d cells a line, or a quotation mark is never closed",
+            LP_LONGEST_RECORD, MOST_CELLS);
 }
 
 static void check_text(reader *r, const char *cell, size_t size) {
-    for (size_t i = 0; i < size; i++)
-        r->line += cell[i] == '\n';
+    r->line += lp_count_line_ends(cell, size);
     if (r->status == LP_OK && (strlen(cell) < size || !lp_is_utf8(cell)))
         r->status = LP_FAIL(r->ctx, LP_BAD_INPUT, "this is not UTF-8 text; save the file as UTF-8");
 }
@@ -87,67 +81,50 @@ static lp_status parse_failure(reader *r, struct csv_parser *parser) {
     return LP_FAIL(r->ctx, LP_BAD_INPUT, "a quotation mark is misplaced or never closed");
 }
 
-/* Unless `whole`, the input ends anywhere, and its last record is dropped. */
-static lp_status parse(reader r, lp_input *input, bool whole) {
-    lp_context *ctx = r.ctx;
-    LP_SCRATCH(scratch);
-    const size_t longest = lp_min(input->most + 1, LONGEST_RECORD);
-    char *block;
-    LP_NEW(ctx, &scratch, block, lp_min(longest, BLOCK));
-    LP_NEW(ctx, &scratch, r.text, longest);
-    r.next = r.text;
+lp_status lp_csv_parse(lp_context *ctx, lp_stretch *stretch, lp_record_visitor *visit, void *user) {
+    const size_t size = stretch->size, longest = lp_min(size + 1, LP_LONGEST_RECORD);
+    reader r = {ctx,
+                visit,
+                user,
+                .most_cells = lp_min(longest, MOST_CELLS),
+                .line = stretch->line,
+                .record_line = stretch->line,
+                .separator = stretch->separator};
+    LP_TRY(lp_buffer_reserve(ctx, &stretch->arena, &stretch->cell_text, longest));
+    LP_TRY(
+        lp_buffer_reserve(ctx, &stretch->arena, &stretch->cells, r.most_cells * sizeof *r.cells));
+    r.text = r.next = stretch->cell_text.data;
     r.end = r.text + longest;
-    r.most_cells = lp_min(longest, MOST_CELLS);
-    LP_NEW(ctx, &scratch, r.cells, r.most_cells);
-    r.line = r.record_line = 1;
+    r.cells = stretch->cells.data;
     LP_AUTO(csv_free) struct csv_parser parser;
     csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
-    csv_set_blk_size(&parser, lp_min(longest, BLOCK));
+    csv_set_blk_size(&parser, CELL_GROWTH);
     csv_set_delim(&parser, (unsigned char)r.separator);
     if (r.separator == '\t')
         csv_set_space_func(&parser, is_padding);
-    if (lp_input_starts_with(input, "\xef\xbb\xbf"))
-        input->head_read = 3;
 
-    for (size_t size = 1; size && r.status == LP_OK;) {
-        LP_TRY(lp_input_read(ctx, input, block, lp_min(longest, BLOCK), &size));
-        const bool parsed = size
-                                ? csv_parse(&parser, block, size, take_cell, end_record, &r) == size
-                                : !whole || csv_fini(&parser, take_cell, end_record, &r) == 0;
-        if (r.status == LP_OK && !parsed)
-            r.status = parse_failure(&r, &parser);
-        if (csv_get_buffer_size(&parser) > LONGEST_RECORD)
-            refuse_record(&r);
-    }
-    input->lines = r.line - 1;
+    const bool parsed =
+        csv_parse(&parser, stretch->text, size, take_cell, end_record, &r) == size &&
+        (stretch->ending != LP_ENDS_WITH_RECORD ||
+         csv_fini(&parser, take_cell, end_record, &r) == 0);
+    if (r.status == LP_OK && !parsed)
+        r.status = parse_failure(&r, &parser);
+    if (stretch->ending == LP_NEVER_ENDS || csv_get_buffer_size(&parser) > LP_LONGEST_RECORD)
+        refuse_record(&r);
     if (r.status != LP_OK)
-        lp_explain(ctx, "%s: line %zu: %s", input->name, r.record_line, ctx->message);
+        lp_explain(ctx, "%s: line %zu: %s", stretch->name, r.record_line, ctx->message);
     return r.status;
 }
 
-static bool ends_line(uint8_t byte) {
-    return byte == '\n' || byte == '\r';
-}
-
-/* Lengthens the head until it holds enough lines to judge by, and finds where those end. */
-static lp_status peek_lines(lp_context *ctx, lp_input *input, size_t *size) {
-    size_t lines = 0;
-    for (*size = 0; lines < MOST_SAMPLE; ++*size) {
-        if (*size == input->head_size && lines < LEAST_SAMPLE && *size <= 2 * LONGEST_RECORD)
-            LP_TRY(lp_input_peek(ctx, input, 2 * *size));
-        if (*size == input->head_size)
-            break;
-        const uint8_t *byte = input->head + *size;
-        lines += *size && ends_line(byte[0]) && !ends_line(byte[-1]);
+lp_status lp_csv_read(lp_context *ctx, lp_input *input, lp_record_visitor *visit, void *user) {
+    lp_cutter cutter;
+    LP_AUTO(lp_stretch_clear) lp_stretch stretch = {0};
+    LP_TRY(lp_cutter_start(ctx, input, &cutter, &stretch));
+    while (!cutter.finished) {
+        LP_TRY(lp_cutter_next(ctx, &cutter, &stretch));
+        LP_TRY(lp_csv_parse(ctx, &stretch, visit, user));
     }
     return LP_OK;
-}
-
-lp_status lp_csv_read(lp_context *ctx, lp_input *input, lp_record_visitor *visit, void *user) {
-    size_t size;
-    LP_TRY(peek_lines(ctx, input, &size));
-    const char separator = lp_find_separator((const char *)input->head, size);
-    return parse((reader){ctx, visit, user, .separator = separator}, input, true);
 }
 
 typedef struct sampler {
@@ -171,14 +148,13 @@ static lp_status keep_record(lp_context *ctx, void *user, const lp_record *recor
     return lp_buffer_append(ctx, s->arena, &s->records, &copy, sizeof copy);
 }
 
-lp_status lp_csv_sample(lp_context *ctx, lp_arena *arena, lp_input *input, lp_sample *sample) {
-    size_t size;
-    LP_TRY(peek_lines(ctx, input, &size));
-    *sample = (lp_sample){input->name, lp_find_separator((const char *)input->head, size)};
-    lp_input head = lp_input_memory(input->name, input->head, size);
+lp_status lp_csv_sample(lp_context *ctx, lp_arena *arena, lp_input *input, lp_cutter *cutter,
+                        lp_sample *sample) {
+    LP_AUTO(lp_stretch_clear) lp_stretch first = {0};
+    LP_TRY(lp_cutter_start(ctx, input, cutter, &first));
+    *sample = (lp_sample){input->name, cutter->separator};
     sampler s = {arena};
-    LP_TRY(parse((reader){ctx, keep_record, &s, .separator = sample->separator}, &head,
-                 size == input->head_size && !input->source));
+    LP_TRY(lp_csv_parse(ctx, &first, keep_record, &s));
     sample->records = s.records.data;
     sample->count = s.records.size / sizeof(lp_record);
     return LP_OK;

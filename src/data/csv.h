@@ -1,7 +1,7 @@
 /* Records in and out of CSV text, through libcsv. */
 #pragma once
 
-#include "data/input.h"
+#include "data/stretch.h"
 
 #include <stdio.h>
 
@@ -23,6 +23,9 @@ typedef lp_status lp_record_visitor(lp_context *ctx, void *user, const lp_record
  * and spaces may separate numbers. */
 lp_status lp_csv_read(lp_context *ctx, lp_input *input, lp_record_visitor *visit, void *user);
 
+/* The same for one stretch. */
+lp_status lp_csv_parse(lp_context *ctx, lp_stretch *stretch, lp_record_visitor *visit, void *user);
+
 /* Copies of a file's first records. */
 typedef struct lp_sample {
     const char *name;
@@ -31,8 +34,9 @@ typedef struct lp_sample {
     size_t count;
 } lp_sample;
 
-/* Leaves the input unread. */
-lp_status lp_csv_sample(lp_context *ctx, lp_arena *arena, lp_input *input, lp_sample *sample);
+/* Starts the cutter, which still hands out every record. */
+lp_status lp_csv_sample(lp_context *ctx, lp_arena *arena, lp_input *input, lp_cutter *cutter,
+                        lp_sample *sample);
 
 /* Whether a header's cell is `name`, in any letter case. */
 bool lp_csv_is_named(const char *cell, const char *name);

@@ -23,7 +23,6 @@ struct lp_input {
     void *handle;            /* The source's. */
     size_t fetched;          /* Bytes that the source has given. */
     size_t most;             /* There cannot be more bytes than this. */
-    size_t lines;            /* Of text, once lp_csv_read has been through it. */
     bool seekable;           /* `name` is a file that holds just these bytes. */
     struct gzFile_s *file;
     lp_buffer buffer; /* Behind `head`. */

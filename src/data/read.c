@@ -4,6 +4,8 @@
 #include "data/pictures.h"
 #include "data/settle.h"
 
+#include <fnmatch.h>
+
 enum { POOL, TEST, PARTS };
 
 static const lp_read_options defaults = {0};
@@ -99,7 +101,7 @@ static lp_status read_compared(lp_context *ctx, const char *source, const char *
                  : LP_OK;
 }
 
-/* Unpacking and parsing take one core a file. */
+/* Unpacking takes one core a file. */
 static lp_status read_side_by_side(lp_context *ctx, const lp_part_names parts[PARTS],
                                    const lp_request *request, lp_data *read[PARTS]) {
     lp_context contexts[PARTS] = {*ctx, lp_context_inner(ctx, ctx->seed)};
@@ -117,10 +119,11 @@ static void release_parts(lp_data *(*read)[PARTS]) {
     lp_data_free((*read)[TEST]);
 }
 
-/* Whether the test set can be read before the pool's size or choice of columns is known. */
+/* Tables and pictures are read on every core anyway, and need to know the pool's columns or size.
+ */
 static bool stands_alone(lp_part_names test, const lp_read_options *options) {
-    return test.values && !lp_is_folder(test.values) && !options->test && !options->label_column &&
-           !options->ignore && !options->keep;
+    return test.values && !options->test && !lp_is_folder(test.values) &&
+           fnmatch("*.@(csv|tsv|txt)?(.gz)", test.values, FNM_EXTMATCH | FNM_CASEFOLD) != 0;
 }
 
 lp_status lp_data_read(lp_context *ctx, const char *source, const lp_read_options *options,

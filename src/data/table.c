@@ -1,13 +1,17 @@
-/* CSV tables: the records, put where the layout says. */
+/* CSV tables: the records, put where the layout says. Threads turn a stretch each into numbers,
+ * and add those to the data in the file's order. */
 #include "data/layout.h"
 
 #include "base/number.h"
 #include "data/values.h"
 
+#include <math.h>
+#include <omp.h>
 #include <string.h>
 
 typedef struct table {
     const lp_request *request;
+    lp_cutter cutter;
     lp_layout layout;
     lp_data *data;
     lp_arena *scratch;
@@ -15,10 +19,24 @@ typedef struct table {
     size_t other_count;
     size_t least; /* Cells that a record must have. */
     size_t rows;
-    double *row, last_count;
+    double last_count;
+    char mark; /* The decimal one, if only a later stretch has shown it. */
     lp_values_builder values;
     lp_buffer labels, lines;
 } table;
+
+/* What one thread has made of its stretch. */
+typedef struct worker {
+    const table *table;
+    lp_context ctx;
+    lp_status status;
+    bool busy;
+    lp_stretch stretch; /* Its arena holds the rest too. */
+    lp_notation notation;
+    double *row;
+    lp_values_builder values;
+    lp_buffer lines, others; /* Of each row; its other cells, each with a zero behind it. */
+} worker;
 
 static bool is_set_aside(lp_role role) {
     return role == LP_ID || role == LP_TEXT || role == LP_IGNORED;
@@ -50,7 +68,6 @@ static lp_status describe_column(lp_context *ctx, const table *t, size_t j, bool
 
 static lp_status take_layout(lp_context *ctx, table *t) {
     const size_t width = t->layout.width;
-    LP_NEW(ctx, t->scratch, t->row, width);
     LP_NEW(ctx, t->scratch, t->features, width);
     LP_NEW(ctx, t->scratch, t->others, width);
     LP_NEW(ctx, &t->data->arena, t->data->aside.roles, width);
@@ -88,14 +105,33 @@ static lp_status blame(lp_context *ctx, const table *t, size_t column) {
                    lp_column_operand(&t->layout, column).text);
 }
 
-static lp_status take_features(lp_context *ctx, table *t, const char *const *cells) {
-    for (size_t k = 0; k < t->values.columns; k++) {
-        const char *cell = cells[t->features[k]];
-        if (!lp_parse_digits(cell, &t->row[k]) &&
-            lp_cell_read(ctx, &t->layout.notation, cell, &t->row[k]) != LP_OK)
-            return blame(ctx, t, t->features[k]);
+static lp_status parse_features(lp_context *ctx, worker *w, const char *const *cells) {
+    const size_t *features = w->table->features;
+    for (size_t k = 0; k < w->values.columns; k++) {
+        const char *cell = cells[features[k]];
+        double *value = &w->row[k];
+        const bool plain = lp_parse_digits(cell, value) ||
+                           (w->notation.mark == '.' && lp_parse_number(cell, value) &&
+                            fabs(*value) <= LP_LARGEST_VALUE);
+        if (!plain && lp_cell_read(ctx, &w->notation, cell, value) != LP_OK)
+            return blame(ctx, w->table, features[k]);
     }
-    return lp_values_add(ctx, t->data, &t->values, t->row);
+    return lp_values_add(ctx, &w->stretch.arena, &w->values, w->row);
+}
+
+static lp_status parse_record(lp_context *ctx, void *user, const lp_record *record) {
+    worker *w = user;
+    const table *t = w->table;
+    if (record->line < t->layout.first_line)
+        return LP_OK;
+    LP_TRY(check_width(ctx, t, record));
+    if (!t->request->labels_only)
+        LP_TRY(parse_features(ctx, w, record->cells));
+    for (size_t k = 0; k < t->other_count; k++) {
+        const char *cell = lp_record_cell(record, t->others[k]);
+        LP_TRY(lp_buffer_append(ctx, &w->stretch.arena, &w->others, cell, strlen(cell) + 1));
+    }
+    return lp_buffer_append(ctx, &w->stretch.arena, &w->lines, &record->line, sizeof record->line);
 }
 
 /* What the first rows suggested must hold for all of them. */
@@ -110,9 +146,22 @@ static lp_status check_count(lp_context *ctx, table *t, const char *cell) {
     return LP_OK;
 }
 
+static bool names_summary(const char *id) {
+    static const char *const words[] = {"Total", "Totals", "Grand Total", "Subtotal"};
+    for (size_t i = 0; i < LP_COUNT(words); i++)
+        if (lp_csv_is_named(id, words[i]))
+            return true;
+    return false;
+}
+
 static lp_status take_other(lp_context *ctx, table *t, size_t column, const char *cell) {
     lp_data *data = t->data;
     const lp_role role = t->layout.roles[column];
+    if (role == LP_ID && column == 0 && names_summary(cell))
+        return LP_FAIL(ctx, LP_BAD_INPUT,
+                       "'%s' is a summary of the rows, not one of them; delete it", cell);
+    if (column == 0 && t->layout.counted && !t->request->labels_only)
+        LP_TRY(check_count(ctx, t, cell));
     if (is_set_aside(role))
         return lp_texts_add(ctx, &data->arena, &data->aside.cells, lp_csv_unguard(cell));
     if (role == LP_BLANK && lp_cell_classify(cell) != LP_CELL_MISSING) {
@@ -126,31 +175,103 @@ static lp_status take_other(lp_context *ctx, table *t, size_t column, const char
     return lp_buffer_append(ctx, &data->arena, &t->labels, &label, sizeof label);
 }
 
-static lp_status take_record(lp_context *ctx, void *user, const lp_record *record) {
-    table *t = user;
-    if (record->line < t->layout.first_line)
-        return LP_OK;
+/* Moves `*cells` past the row's. */
+static lp_status take_row(lp_context *ctx, table *t, const char **cells) {
     if (t->rows == LP_MOST_ROWS)
         return LP_FAIL(ctx, LP_BAD_INPUT, "past the limit of %d rows", LP_MOST_ROWS);
-    LP_TRY(check_width(ctx, t, record));
-    if (t->layout.counted && !t->request->labels_only)
-        LP_TRY(check_count(ctx, t, record->cells[0]));
-    for (size_t k = 0; k < t->other_count; k++)
-        LP_TRY(take_other(ctx, t, t->others[k], lp_record_cell(record, t->others[k])));
+    for (size_t k = 0; k < t->other_count; k++, *cells += strlen(*cells) + 1)
+        LP_TRY(take_other(ctx, t, t->others[k], *cells));
     t->rows++;
+    return LP_OK;
+}
+
+static lp_status take_stretch(lp_context *ctx, table *t, worker *w) {
+    const char *name = w->stretch.name, *cells = w->others.data;
+    const size_t *lines = w->lines.data;
+    for (size_t i = 0; i < w->lines.size / sizeof *lines; i++) {
+        const lp_status status = take_row(ctx, t, &cells);
+        if (status != LP_OK)
+            return LP_FAIL(ctx, status, "%s: line %zu: %s", name, lines[i], ctx->message);
+    }
+    LP_TRY(lp_context_adopt(ctx, &w->ctx, w->status));
+    if (t->mark && w->notation.mark && w->notation.mark != t->mark)
+        return LP_FAIL(ctx, LP_BAD_INPUT, "%s: the decimal mark changes below line %zu", name,
+                       w->stretch.line - 1);
+    if (w->notation.mark)
+        t->mark = w->notation.mark;
     if (t->request->labels_only)
-        return lp_buffer_append(ctx, t->scratch, &t->lines, &record->line, sizeof record->line);
-    return take_features(ctx, t, record->cells);
+        return lp_buffer_append(ctx, t->scratch, &t->lines, lines, w->lines.size);
+    return lp_values_move(ctx, &t->data->arena, &t->values, &w->stretch.arena, &w->values);
+}
+
+/* A worker's turn at the table: it hands in what it has, and may take on the next stretch. */
+static lp_status exchange(lp_context *ctx, table *t, worker *w, bool more) {
+    const bool had = w->busy;
+    w->busy = false;
+    if (had)
+        LP_TRY(take_stretch(ctx, t, w));
+    if (!more || t->cutter.finished)
+        return LP_OK;
+    if (!w->row)
+        LP_NEW(ctx, &w->stretch.arena, w->row, t->values.columns);
+    LP_TRY(lp_cutter_next(ctx, &t->cutter, &w->stretch));
+    w->notation = t->layout.notation;
+    w->lines.size = w->others.size = 0;
+    w->busy = true;
+    return LP_OK;
+}
+
+static lp_status read_round(lp_context *ctx, table *t, worker *workers, int threads, size_t turns) {
+    lp_status status = LP_OK;
+#pragma omp parallel num_threads(threads)
+    {
+        worker *w = &workers[omp_get_thread_num()];
+        const size_t team = (size_t)omp_get_num_threads();
+#pragma omp for ordered schedule(static, 1)
+        for (size_t turn = 0; turn < (turns + 1) * team; turn++) {
+            if (w->busy)
+                w->status = lp_csv_parse(&w->ctx, &w->stretch, parse_record, w);
+                /* This comes last because libgomp passes the turn on only when an iteration ends.
+                 */
+#pragma omp ordered
+            if (status == LP_OK)
+                status = exchange(ctx, t, w, turn < turns * team);
+            else
+                w->busy = false;
+        }
+    }
+    return status;
+}
+
+static lp_status read_records(lp_context *ctx, table *t) {
+    enum { TURNS = 32, MOST_THREADS = 16 }; /* More would only queue for their turn. */
+    const lp_input *input = t->cutter.input;
+    const int threads = (int)lp_min((size_t)ctx->threads, MOST_THREADS);
+    worker *workers;
+    LP_NEW(ctx, t->scratch, workers, (size_t)threads);
+    for (int i = 0; i < threads; i++)
+        workers[i] = (worker){t, lp_context_inner(ctx, 0), .values.columns = t->values.columns};
+    /* A small file ends before any thread is started. */
+    lp_status status = read_round(ctx, t, workers, 1, 1);
+    while (status == LP_OK && !t->cutter.finished) {
+        status = lp_progress(ctx, "reading",
+                             input->seekable ? (double)input->fetched / (double)input->most : 0);
+        if (status == LP_OK)
+            status = read_round(ctx, t, workers, threads, TURNS);
+    }
+    for (int i = 0; i < threads; i++)
+        lp_stretch_clear(&workers[i].stretch);
+    return status;
 }
 
 /* In a file of one label a line, only the number of rows that they are for can tell whether blank
  * lines stand for unlabelled rows, and whether a first line that never recurs is a header. */
-static lp_status fit_list(lp_context *ctx, const table *t, size_t file_lines) {
+static lp_status fit_list(lp_context *ctx, const table *t) {
     lp_data *data = t->data;
     const size_t wanted = t->request->rows, *lines = t->lines.data;
     if (!data->labels || t->layout.width > 1 || !wanted || t->rows == wanted)
         return LP_OK;
-    if (file_lines - t->layout.header_line == wanted && t->rows < wanted) {
+    if (t->cutter.lines - t->layout.header_line == wanted && t->rows < wanted) {
         const int32_t *listed = LP_TAKE(data->labels);
         data->values.rows = wanted;
         LP_TRY(lp_data_make_labels(ctx, data));
@@ -173,16 +294,15 @@ lp_status lp_read_table(lp_context *ctx, lp_input *input, const lp_request *requ
     LP_SCRATCH(scratch);
     table t = {request, .data = data, .scratch = &scratch};
     lp_sample sample;
-    LP_TRY(lp_csv_sample(ctx, &scratch, input, &sample));
+    LP_TRY(lp_csv_sample(ctx, &scratch, input, &t.cutter, &sample));
     LP_TRY(lp_layout_header(ctx, &scratch, request, &sample, &t.layout));
     LP_TRY(lp_layout_columns(ctx, &scratch, request, &sample, &t.layout));
     LP_TRY(take_layout(ctx, &t));
     if (!request->labels_only)
         LP_TRY(lp_values_check_size(ctx, input->name, 1, (double)t.values.columns));
-    LP_TRY(lp_csv_read(ctx, input, take_record, &t));
+    LP_TRY(read_records(ctx, &t));
     data->format = sample.separator == '\t' ? "TSV" : "CSV";
     data->labels = t.labels.data;
     data->values.rows = t.rows;
-    return request->labels_only ? fit_list(ctx, &t, input->lines)
-                                : lp_values_finish(ctx, data, &t.values);
+    return request->labels_only ? fit_list(ctx, &t) : lp_values_finish(ctx, data, &t.values);
 }

@@ -111,10 +111,10 @@ lp_status lp_data_set_values(lp_context *ctx, lp_data *data, const lp_matrix *va
     return set_values(ctx, data, values, false);
 }
 
-static lp_status widen(lp_context *ctx, lp_data *data, lp_values_builder *builder) {
+static lp_status widen(lp_context *ctx, lp_arena *arena, lp_values_builder *builder) {
     lp_buffer *buffer = &builder->buffer;
     const size_t count = buffer->size;
-    LP_TRY(lp_buffer_reserve(ctx, &data->arena, buffer, count * (sizeof(double) - 1)));
+    LP_TRY(lp_buffer_reserve(ctx, arena, buffer, count * (sizeof(double) - 1)));
     for (size_t at = count; at--;)
         ((double *)buffer->data)[at] = ((const uint8_t *)buffer->data)[at];
     buffer->size = count * sizeof(double);
@@ -135,20 +135,31 @@ static bool store_bytes(const double *row, size_t columns, uint8_t *restrict byt
     return misses == 0;
 }
 
-lp_status lp_values_add(lp_context *ctx, lp_data *data, lp_values_builder *builder,
+lp_status lp_values_add(lp_context *ctx, lp_arena *arena, lp_values_builder *builder,
                         const double *row) {
     lp_buffer *buffer = &builder->buffer;
     const size_t columns = builder->columns;
     builder->rows++;
     if (builder->type == LP_BYTE) {
-        LP_TRY(lp_buffer_reserve(ctx, &data->arena, buffer, columns));
+        LP_TRY(lp_buffer_reserve(ctx, arena, buffer, columns));
         if (store_bytes(row, columns, (uint8_t *)buffer->data + buffer->size)) {
             buffer->size += columns;
             return LP_OK;
         }
-        LP_TRY(widen(ctx, data, builder));
+        LP_TRY(widen(ctx, arena, builder));
     }
-    return lp_buffer_append(ctx, &data->arena, buffer, row, columns * sizeof *row);
+    return lp_buffer_append(ctx, arena, buffer, row, columns * sizeof *row);
+}
+
+lp_status lp_values_move(lp_context *ctx, lp_arena *arena, lp_values_builder *to,
+                         lp_arena *from_arena, lp_values_builder *from) {
+    if (from->type != to->type)
+        LP_TRY(to->type == LP_BYTE ? widen(ctx, arena, to) : widen(ctx, from_arena, from));
+    LP_TRY(lp_buffer_append(ctx, arena, &to->buffer, from->buffer.data, from->buffer.size));
+    to->rows += from->rows;
+    from->rows = from->buffer.size = 0;
+    from->type = LP_BYTE;
+    return LP_OK;
 }
 
 lp_status lp_values_finish(lp_context *ctx, lp_data *data, lp_values_builder *builder) {

@@ -117,12 +117,13 @@ def test_a_bad_cell_is_named_by_line_and_column(labelprop, line, cell):
         ('a,b\n1,"1,234"\n', "--decimal"),
         ("a;b\n1;1.234\n", "--decimal"),
         ("a;b\n1,5;2.5\n", "the file has decimal commas"),
+        ("id,a\n1,2\n2,3\nTotal,5\n", "line 4: 'Total' is a summary"),
         ("a,label\n", "holds no data"),
         ("a,b\n1," + "9" * 2**24, "line 2: past the limit"),
         ("1," * 2**18 + "1", "past the limit"),
         (table_text([row % 300, 1, 2] for row in range(600)), "line 301: column 0 counted"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_an_unclear_table_is_refused(labelprop, text, cause):
     assert cause in labelprop.error("info", write("t.csv", text))
@@ -137,6 +138,8 @@ def test_the_option_settles_the_decimal_mark(labelprop):
 def test_spellings_of_a_label_are_one_class(labelprop):
     write("t.csv", 'a,label\n1,3\n2,3.0\n3,Cat\n4,"cat "\n5,\n6,-1\n')
     assert_loads(labelprop, ["t.csv"], np.c_[1:7], ["3", "3", "Cat", "Cat", "", ""])
+    write("t.csv", "a,label\n1,Émeu Ж\n2,\xa0émeu\xa0ж\xa0\n3,emeu ж\n")
+    assert_loads(labelprop, ["t.csv"], np.c_[1:4], ["Émeu Ж", "Émeu Ж", "emeu ж"])
 
 
 @pytest.mark.parametrize("layout", ["Kaggle", "label first", "label last"])
@@ -170,3 +173,20 @@ def test_results_keep_the_ids(labelprop):
     assert [row["id"] for row in read_csv("o/labels.csv")] == [f"'=s{r:03}" for r in range(30)]
     labelprop("run", write("t.csv", VARIANTS["pandas' index"]), "--budget", 9, "--out", "o")
     assert list(read_csv("o/labels.csv")[0]) == ["row", "label", "confidence", "source"]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_long_table_is_the_same_at_any_thread_count(labelprop, end):
+    x = RANDOM.integers(0, 256, (30_000, 2)).astype(object)
+    x[17_000, 1] = 0.5
+    y = [f'{"a long label, " * 2}"{row % 7}"{end}in two lines' for row in range(len(x))]
+    lines = ["a,b,label"]
+    lines += [
+        '{},{},"{}"'.format(*v, label.replace('"', '""')) for v, label in zip(x, y, strict=True)
+    ]
+    write("t.csv", end.join(lines))
+    for threads in (1, 3):
+        assert_loads(labelprop, ["t.csv", "--threads", threads], x.astype(float), y)
+    lines[20_001] = lines[29_000] = "1,x,y"
+    message = labelprop.error("info", write("t.csv", end.join(lines)), "--threads", 3)
+    assert "line 40002: column 1" in message
