@@ -17,7 +17,7 @@ enum { GAIN, STROKES, SETTINGS };
 /* Images are strokes if the median one's ink fills less of its outline than this. */
 static const float solid_fill = 0.8F;
 static const size_t stroke_components = 64;
-static const size_t solid_components = 128;
+static const size_t solid_components = 96;
 static const double stroke_whitening = 0.2;
 static const double solid_whitening = 0.33;
 

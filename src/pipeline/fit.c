@@ -1,5 +1,6 @@
 #include "pipeline/fit.h"
 
+#include "pipeline/calibrate.h"
 #include "pipeline/options.h"
 
 #include <string.h>
@@ -46,6 +47,11 @@ static lp_status take_answers(lp_context *ctx, const job *j) {
     return LP_OK;
 }
 
+static lp_status find_space(lp_context *ctx, const job *j, const lp_matrix **space) {
+    return lp_prepared_space(ctx, j->prepared, j->options,
+                             lp_answers_tally(j->answers, LP_TRAIN).asked, space);
+}
+
 static lp_status propagate(lp_context *ctx, const job *j) {
     lp_fit *fit = j->fit;
     LP_SCRATCH(scratch);
@@ -53,8 +59,7 @@ static lp_status propagate(lp_context *ctx, const job *j) {
     if (j->method->needs_graph)
         LP_TRY(lp_prepared_graph(ctx, j->prepared, &seeds.graph));
     if (j->method->needs_space)
-        LP_TRY(lp_prepared_space(ctx, j->prepared, j->options,
-                                 lp_answers_tally(j->answers, LP_TRAIN).asked, &seeds.space));
+        LP_TRY(find_space(ctx, j, &seeds.space));
     lp_selection selection;
     if (j->method->needs_clusters) {
         LP_TRY(
@@ -197,6 +202,9 @@ lp_status lp_fit_answers(lp_context *ctx, lp_prepared *prepared, const lp_option
     LP_TRY(cross_check(ctx, &j));
     LP_TRY(lp_model_new(ctx, &prepared->store, &fresh->classes.names, &fresh->model));
     LP_TRY(train(ctx, &j, false, &fresh->model->store));
+    const lp_matrix *space;
+    LP_TRY(find_space(ctx, &j, &space));
+    LP_TRY(lp_calibrate(ctx, &prepared->features, space, fresh));
     LP_TRY(label_pool(ctx, &j));
     fresh->train_seconds = lp_lap(&mark);
     *fit = LP_TAKE(fresh);
