@@ -31,7 +31,7 @@ static const char *cell_at(const lp_table *table, size_t line, size_t column) {
 }
 
 static size_t count_lines(const lp_table *table) {
-    return table->cells.count / table->columns;
+    return table->columns ? table->cells.count / table->columns : 0;
 }
 
 static void write_html(FILE *stream, const lp_table *table) {
