@@ -167,7 +167,10 @@ static lp_status climb(lp_context *ctx, const study *s) {
              : options->percentile < 100 ? "Propagated and trimmed (this run)"
                                          : "Propagated (this run)",
              accuracy_of(s, run));
-    if (s->pool_known && s->on_test && run->data->classes.names.count > 1) {
+    /* Far more classes than the answers met would take far longer than the run did. */
+    const size_t classes = run->data->classes.names.count;
+    if (s->pool_known && s->on_test && classes > 1 &&
+        classes <= 10 * run->fit->classes.names.count) {
         double ceiling;
         LP_TRY(refit(ctx, s, &run->data->classes, run->data->labels, NULL, &ceiling));
         add_step(gains, gains->sample ? "True labels for a large sample" : "Every true label",

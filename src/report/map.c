@@ -37,7 +37,8 @@ static void start(const lp_neighbours *near, lp_random *random, spot *spots) {
 }
 
 static void attract(spot *a, spot *b, float rate) {
-    const float x = b->x - a->x, y = b->y - a->y, pull = rate / (1 + x * x + y * y);
+    const float x = b->x - a->x, y = b->y - a->y;
+    const float pull = rate * (0.005F + 1 / (1 + x * x + y * y)); /* Never so weak as to strand. */
     *a = (spot){a->x + pull * x, a->y + pull * y};
     *b = (spot){b->x - pull * x, b->y - pull * y};
 }

@@ -211,8 +211,8 @@ static void draw_bars(const lp_frame *frame, const lp_series *series) {
             fprintf(frame->stream,
                     "<path d='M%.1f %.1fv8v-4H%.1fv-4v8' fill='none' stroke='%s'/>\n", low,
                     top + thickness / 2 - 4.5, high, ink);
-        fprintf(frame->stream, "<text x='%.1f' y='%.1f' font-size='11'>", fmax(end.x, high) + 4,
-                top + thickness / 2 + 3.5);
+        fprintf(frame->stream, "<text x='%.1f' y='%.1f' font-size='11'>",
+                fmax(end.x, fmax(low, high)) + 4, top + thickness / 2 + 3.5);
         fprintf(frame->stream, plot->x.percent ? "%.2f%%</text>\n" : "%.6g</text>\n",
                 series->x[i] * (plot->x.percent ? 100 : 1));
     }

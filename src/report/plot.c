@@ -61,8 +61,9 @@ static void fit_ranges(lp_frame *frame) {
         const lp_series *series = &plot->series[s];
         lp_scale_cover(&frame->x, series->x, series->count);
         lp_scale_cover(&frame->y, series->y, series->count);
-        lp_scale_cover(&frame->y, series->low, series->count);
-        lp_scale_cover(&frame->y, series->high, series->count);
+        lp_scale *ranged = series->mark == LP_MARK_BARS ? &frame->x : &frame->y;
+        lp_scale_cover(ranged, series->low, series->count);
+        lp_scale_cover(ranged, series->high, series->count);
     }
     lp_scale_settle(&frame->x);
     lp_scale_settle(&frame->y);

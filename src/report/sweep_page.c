@@ -94,7 +94,9 @@ static lp_status add_curves(lp_context *ctx, const report *r, bool errors) {
 }
 
 /* One budget makes no curves, and the methods are easier to compare as bars. */
-static lp_status add_bars(lp_context *ctx, const report *r) {
+static lp_status add_bars(lp_context *ctx, const report *r, bool errors) {
+    static const char *const titles[2][2] = {{"Pool accuracy", "Pool error"},
+                                             {"Test accuracy", "Test error"}};
     const lp_sweep *sweep = r->costs->sweep;
     const size_t count = sweep->method_count;
     const char **names;
@@ -107,16 +109,18 @@ static lp_status add_bars(lp_context *ctx, const report *r) {
         values[count + m] = r->costs->curves[m].low[0];
         values[2 * count + m] = r->costs->curves[m].high[0];
     }
+    for (size_t i = 0; errors && i < 3 * count; i++)
+        values[i] = 1 - values[i];
     const lp_series bars = {
         LP_MARK_BARS, NULL, count, values, .low = values + count, .high = values + 2 * count};
-    return add_plot(ctx, r, "methods",
-                    &(lp_plot){.x = {sweep->has_test ? "Test accuracy" : "Pool accuracy",
-                                     .percent = true, .high = 1},
-                               .y = {.names = names, .name_count = count},
-                               .series = &bars,
-                               .series_count = 1,
-                               .width = LP_FULL_WIDTH,
-                               .height = 60 + 28 * (double)count});
+    return add_plot(
+        ctx, r, errors ? "error" : "cost",
+        &(lp_plot){.x = {titles[sweep->has_test][errors], .percent = true, .high = errors ? 0 : 1},
+                   .y = {.names = names, .name_count = count},
+                   .series = &bars,
+                   .series_count = 1,
+                   .width = LP_FULL_WIDTH,
+                   .height = 60 + 28 * (double)count});
 }
 
 static lp_status add_costs(lp_context *ctx, const report *r, const lp_table *table) {
@@ -152,18 +156,15 @@ lp_status lp_sweep_report(lp_context *ctx, lp_outputs *outputs, const char *fold
     report r = {&scratch, outputs, folder, costs};
     LP_TRY(open_file(ctx, &r, "report", "html", &r.page));
     LP_TRY(begin_page(ctx, &r));
-    if (costs->curves[0].count == 1) {
-        lp_page_heading(r.page, "The methods compared");
-        LP_TRY(add_bars(ctx, &r));
-    }
-    lp_page_heading(r.page, "Accuracy against answers");
-    lp_page_text(r.page, "Means, with their 95%% intervals as bands. The intervals cover the luck "
-                         "of the seed, not that of the rows that are scored.");
-    LP_TRY(add_curves(ctx, &r, false));
+    const bool curves = costs->curves[0].count > 1;
+    lp_page_heading(r.page, curves ? "Accuracy against answers" : "Accuracy");
+    lp_page_text(r.page, "Means with their 95%% intervals, which cover the luck of the seed and "
+                         "not that of the rows that are scored.");
+    LP_TRY(curves ? add_curves(ctx, &r, false) : add_bars(ctx, &r, false));
     LP_TRY(add_costs(ctx, &r, &tables->cost));
-    lp_page_heading(r.page, "Error against answers");
+    lp_page_heading(r.page, curves ? "Error against answers" : "Error");
     lp_page_text(r.page, "The same results, on an axis that tells high accuracies apart.");
-    LP_TRY(add_curves(ctx, &r, true));
+    LP_TRY(curves ? add_curves(ctx, &r, true) : add_bars(ctx, &r, true));
     lp_page_heading(r.page, "Every setting");
     LP_TRY(add_table(ctx, &r, "accuracy", &tables->accuracy));
     if (costs->difference_count) {
