@@ -1,6 +1,7 @@
 #include "pipeline/gains.h"
 
 #include "metrics/confusion.h"
+#include "pipeline/options.h"
 
 #include <string.h>
 
@@ -33,9 +34,9 @@ static lp_status view_audit(lp_context *ctx, lp_arena *arena, const lp_run *run,
     return LP_OK;
 }
 
-static double accuracy_of(const study *s, const lp_run *run) {
-    const lp_prediction said = s->on_test ? run->test_prediction : run->fit->result;
-    return lp_tally_accuracy(lp_tally_labels(s->gains->judged, &run->fit->classes, said.classes));
+static double own_accuracy(const study *s) {
+    return lp_tally_accuracy(
+        lp_tally_labels(s->gains->judged, &s->run->fit->classes, s->gains->prediction.classes));
 }
 
 static void add_step(lp_gains *gains, const char *title, double accuracy) {
@@ -43,31 +44,11 @@ static void add_step(lp_gains *gains, const char *title, double accuracy) {
     gains->accuracies[gains->steps++] = accuracy;
 }
 
-/* A step that trains on the answers alone; on random ones if `answers` is NULL. */
-static lp_status try_answers(lp_context *ctx, const study *s, const char *title,
-                             const char *features, const lp_answers *answers) {
-    lp_context inner = lp_context_inner(ctx, ctx->seed);
-    lp_options options = s->run->options;
-    options.features = features;
-    options.select = "random";
-    options.propagate = "none";
-    options.smoothing = 0;
-    options.budget = s->run->sources[LP_ANSWER];
-    LP_AUTO(lp_prepared_release) lp_prepared *own = NULL;
-    if (!lp_options_share_features(&options, &s->run->options))
-        LP_TRY(lp_prepare(ctx, s->run->data, &options, &own));
-    LP_RUN(run);
-    const lp_status status = lp_run_once(&inner, own ? own : s->prepared, &options, answers, &run);
-    if (status == LP_OK)
-        add_step(s->gains, title, accuracy_of(s, &run));
-    /* Random rows may all be of one class, which makes no classifier and no step. */
-    return status == LP_BAD_INPUT ? LP_OK : lp_context_adopt(ctx, &inner, status);
-}
-
-/* Trains on the rows that have one of `labels` and are `kept`, which may be NULL for all. */
-static lp_status refit(lp_context *ctx, const study *s, const lp_classes *classes,
-                       const int32_t *labels, const bool *kept, double *accuracy) {
-    const lp_matrix *features = &s->prepared->features, *judged = features;
+/* Trains on the pool rows whose label is not LP_NO_CLASS, and predicts only the rows that judge. */
+static lp_status refit(lp_context *ctx, const study *s, lp_prepared *prepared,
+                       const lp_classes *classes, const int32_t *labels, size_t sample,
+                       double *accuracy) {
+    const lp_matrix *features = &prepared->features, *judged = features;
     LP_SCRATCH(scratch);
     int32_t *rows, *row_classes;
     LP_NEW(ctx, &scratch, rows, features->rows);
@@ -75,9 +56,8 @@ static lp_status refit(lp_context *ctx, const study *s, const lp_classes *classe
     lp_random random = lp_random_seeded(LP_DATA_SEED);
     size_t count = 0;
     for (size_t row = 0; row < features->rows; row++) {
-        const bool drawn =
-            !s->gains->sample || lp_random_below(&random, features->rows) < s->gains->sample;
-        if (s->run->fit->sources[row] == LP_ANSWER || (drawn && (!kept || kept[row]))) {
+        const bool drawn = !sample || lp_random_below(&random, features->rows) < sample;
+        if (labels[row] != LP_NO_CLASS && (drawn || s->run->fit->sources[row] == LP_ANSWER)) {
             row_classes[count] = labels[row];
             rows[count++] = (int32_t)row;
         }
@@ -85,19 +65,50 @@ static lp_status refit(lp_context *ctx, const study *s, const lp_classes *classe
     const lp_training training = {{*features, rows, count},
                                   row_classes,
                                   classes->names.count,
-                                  lp_features_scale(&s->prepared->store)};
+                                  lp_features_scale(&prepared->store)};
     LP_AUTO(lp_store_clear) lp_store store = {0};
     LP_TRY(lp_classifier_train(ctx, s->run->options.classifier, &training, &store));
     if (s->on_test)
-        LP_TRY(lp_prepared_test(ctx, s->prepared, &judged));
+        LP_TRY(lp_prepared_test(ctx, prepared, &judged));
     lp_prediction said;
     LP_TRY(lp_prediction_new(ctx, &scratch, judged->rows, &said));
     LP_TRY(lp_classifier_predict(ctx, &store, judged, classes->names.count, said));
-    for (size_t row = 0; !s->on_test && kept && row < judged->rows; row++)
-        if (kept[row] || s->run->fit->sources[row] == LP_ANSWER)
-            said.classes[row] = labels[row];
+    for (size_t row = 0; !s->on_test && row < judged->rows; row++)
+        said.classes[row] = labels[row] != LP_NO_CLASS ? labels[row] : said.classes[row];
     *accuracy = lp_tally_accuracy(lp_tally_labels(s->gains->judged, classes, said.classes));
     return LP_OK;
+}
+
+static lp_status score_random(lp_context *ctx, const study *s, const char *features,
+                              double *accuracy) {
+    lp_options options = s->run->options;
+    options.features = features;
+    options.select = "random";
+    options.propagate = "none";
+    options.smoothing = 0;
+    options.budget = lp_min(s->run->sources[LP_ANSWER], LP_MOST_QUESTIONS);
+    LP_AUTO(lp_prepared_release) lp_prepared *own = NULL;
+    if (!lp_options_share_features(&options, &s->run->options))
+        LP_TRY(lp_prepare(ctx, s->run->data, &options, &own));
+    lp_prepared *prepared = own ? own : s->prepared;
+    LP_AUTO(lp_answers_release) lp_answers *answers = NULL;
+    LP_TRY(lp_answers_new(ctx, &answers));
+    LP_TRY(lp_select(ctx, prepared, &options, answers));
+    LP_TRY(lp_simulate_answers(ctx, s->run->data, options.noise, answers));
+    LP_AUTO(lp_fit_release) lp_fit *fit = NULL;
+    LP_TRY(lp_fit_spread(ctx, prepared, &options, answers, &fit));
+    return refit(ctx, s, prepared, &fit->classes, fit->answer_of, 0, accuracy);
+}
+
+/* Random rows may all be of one class, which makes no classifier and no step. */
+static lp_status try_random(lp_context *ctx, const study *s, const char *title,
+                            const char *features) {
+    lp_context inner = lp_context_inner(ctx, ctx->seed);
+    double accuracy;
+    const lp_status status = score_random(&inner, s, features, &accuracy);
+    if (status == LP_OK)
+        add_step(s->gains, title, accuracy);
+    return status == LP_BAD_INPUT ? LP_OK : lp_context_adopt(ctx, &inner, status);
 }
 
 static lp_status count_kept(lp_context *ctx, const study *s, bool *kept) {
@@ -127,11 +138,16 @@ static lp_status try_percentile(lp_context *ctx, const study *s, double percenti
     double *accuracy = &gains->refit_accuracies[gains->refit_count];
     gains->refit_percentiles[gains->refit_count++] = percentile;
     if (percentile == s->run->options.percentile && !gains->sample) {
-        *accuracy = accuracy_of(s, s->run);
+        *accuracy = own_accuracy(s);
         return LP_OK;
     }
     LP_TRY(lp_spread_keep(ctx, &fit->spread, s->run->data->values.rows, percentile, kept));
-    return refit(ctx, s, &fit->classes, fit->spread.labels, kept, accuracy);
+    LP_SCRATCH(scratch);
+    int32_t *labels;
+    LP_NEW(ctx, &scratch, labels, s->run->data->values.rows);
+    for (size_t row = 0; row < s->run->data->values.rows; row++)
+        labels[row] = kept[row] ? fit->spread.labels[row] : fit->answer_of[row];
+    return refit(ctx, s, s->prepared, &fit->classes, labels, gains->sample, accuracy);
 }
 
 /* Each quarter, and the run's own percentile in its place among them. */
@@ -155,26 +171,29 @@ static lp_status climb(lp_context *ctx, const study *s) {
     const lp_options *options = &run->options;
     lp_gains *gains = s->gains;
     if (s->pool_known && strcmp(options->features, "raw") != 0)
-        LP_TRY(try_answers(ctx, s, "Random answers, on raw values", "raw", NULL));
+        LP_TRY(try_random(ctx, s, "Random answers, on raw values", "raw"));
     if (s->pool_known && (run->answerer != LP_SIMULATED || strcmp(options->select, "random") != 0))
-        LP_TRY(try_answers(ctx, s, "Random answers, on these features", options->features, NULL));
-    if (s->propagates)
-        LP_TRY(try_answers(ctx, s, "These answers alone", options->features, run->answers));
+        LP_TRY(try_random(ctx, s, "Random answers, on these features", options->features));
+    double accuracy;
+    if (s->propagates) {
+        LP_TRY(refit(ctx, s, s->prepared, &run->fit->classes, run->fit->answer_of, 0, &accuracy));
+        add_step(gains, "These answers alone", accuracy);
+    }
     if (s->propagates && options->percentile < 100 && !gains->sample)
         add_step(gains, "Propagated, all kept", gains->refit_accuracies[gains->refit_count - 1]);
     add_step(gains,
              !s->propagates              ? "These answers alone (this run)"
              : options->percentile < 100 ? "Propagated and trimmed (this run)"
                                          : "Propagated (this run)",
-             accuracy_of(s, run));
+             own_accuracy(s));
     /* Far more classes than the answers met would take far longer than the run did. */
     const size_t classes = run->data->classes.names.count;
     if (s->pool_known && s->on_test && classes > 1 &&
         classes <= 10 * run->fit->classes.names.count) {
-        double ceiling;
-        LP_TRY(refit(ctx, s, &run->data->classes, run->data->labels, NULL, &ceiling));
+        LP_TRY(refit(ctx, s, s->prepared, &run->data->classes, run->data->labels, gains->sample,
+                     &accuracy));
         add_step(gains, gains->sample ? "True labels for a large sample" : "Every true label",
-                 ceiling);
+                 accuracy);
     }
     return LP_OK;
 }
