@@ -3,18 +3,36 @@
 #include <string.h>
 
 static const lp_classifier *const methods[] = {&lp_classifier_logistic, &lp_classifier_ovr,
-                                               &lp_classifier_newton, &lp_classifier_landmarks};
+                                               &lp_classifier_newton,   &lp_classifier_landmarks,
+                                               &lp_classifier_vote,     &lp_classifier_mixture};
 
-const lp_choices lp_classifiers = LP_CHOICE_POINTERS("classifier", methods);
+/* The last two cannot be trained. */
+const lp_choices lp_classifiers = {"classifier", methods, LP_COUNT(methods) - 2};
+static const lp_choices predictors = LP_CHOICE_POINTERS("classifier", methods);
 
 /* Rows are predicted in slabs of about this many probabilities. */
 enum { SLAB = 1 << 20 };
+
+lp_status lp_classifier_name(lp_context *ctx, const lp_classifier *method, lp_store *store) {
+    return lp_store_put_texts(ctx, store, "classifier", &method->choice.name, 1);
+}
+
+lp_status lp_classes_load(lp_context *ctx, const lp_store *store, const char *name, size_t count,
+                          size_t class_count, const int32_t **classes) {
+    lp_matrix line;
+    LP_TRY(lp_store_get(ctx, store, name, LP_INT, 1, count, &line));
+    *classes = line.values;
+    for (size_t i = 0; i < count; i++)
+        if ((size_t)(*classes)[i] >= class_count)
+            return lp_store_damaged(ctx, name);
+    return LP_OK;
+}
 
 lp_status lp_classifier_train(lp_context *ctx, const char *name, const lp_training *training,
                               lp_store *store) {
     const lp_classifier *method;
     LP_CHOOSE(ctx, &lp_classifiers, name, method);
-    LP_TRY(lp_store_put_texts(ctx, store, "classifier", &method->choice.name, 1));
+    LP_TRY(lp_classifier_name(ctx, method, store));
     return method->train(ctx, training, store);
 }
 
@@ -35,7 +53,7 @@ lp_status lp_classifier_predict(lp_context *ctx, const lp_store *store, const lp
     const char *name;
     const lp_classifier *method;
     LP_TRY(lp_store_get_text(ctx, store, "classifier", &name));
-    LP_CHOOSE(ctx, &lp_classifiers, name, method);
+    LP_CHOOSE(ctx, &predictors, name, method);
     const size_t slab = lp_ceil_div(SLAB, class_count);
     for (size_t first = 0; first < x->rows; first += slab) {
         LP_SCRATCH(scratch);

@@ -15,8 +15,8 @@ typedef struct lp_training {
 typedef struct lp_classifier {
     lp_choice choice;
     lp_status (*train)(lp_context *ctx, const lp_training *training, lp_store *store);
-    /* Fills `probabilities`, which has a line for each row and a column for each class. The store
-     * may come from a file, so its sizes are checked. */
+    /* Fills `probabilities`, which is zeroed and has a line for each row and a column for each
+     * class. The store may come from a file, so its sizes are checked. */
     lp_status (*predict)(lp_context *ctx, const lp_store *store, const lp_matrix *x,
                          lp_matrix *probabilities);
 } lp_classifier;
@@ -24,6 +24,15 @@ typedef struct lp_classifier {
 extern const lp_choices lp_classifiers;
 extern const lp_classifier lp_classifier_logistic, lp_classifier_ovr, lp_classifier_newton,
     lp_classifier_landmarks;
+
+/* These only predict; the toolbox fills their stores. */
+extern const lp_classifier lp_classifier_vote, lp_classifier_mixture;
+
+/* Says in the store which method predicts from it. */
+lp_status lp_classifier_name(lp_context *ctx, const lp_classifier *method, lp_store *store);
+/* A stored line of `count` classes, each checked to be below `class_count`. */
+lp_status lp_classes_load(lp_context *ctx, const lp_store *store, const char *name, size_t count,
+                          size_t class_count, const int32_t **classes);
 
 lp_status lp_classifier_train(lp_context *ctx, const char *name, const lp_training *training,
                               lp_store *store);

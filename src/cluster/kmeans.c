@@ -1,12 +1,11 @@
 #include "cluster/kmeans.h"
 
-#include "kernels/rows.h"
-
-#include <string.h>
-
 lp_kmeans_options lp_kmeans_defaults(size_t clusters) {
-    return (lp_kmeans_options){
-        .clusters = clusters, .restarts = 1, .max_iterations = 300, .tolerance = 1e-4};
+    return (lp_kmeans_options){.start = lp_start_plusplus,
+                               .clusters = clusters,
+                               .restarts = 1,
+                               .max_iterations = 300,
+                               .tolerance = 1e-4};
 }
 
 static lp_status clusters_new(lp_context *ctx, lp_arena *arena, const lp_matrix *x, size_t count,
@@ -18,17 +17,9 @@ static lp_status clusters_new(lp_context *ctx, lp_arena *arena, const lp_matrix 
 
 static lp_status start_once(lp_context *ctx, const lp_matrix *x, const lp_kmeans_options *options,
                             uint32_t seed, lp_clusters *clusters) {
-    const size_t wanted = lp_min(options->clusters, x->rows);
-    LP_SCRATCH(scratch);
-    int32_t *rows;
-    LP_NEW(ctx, &scratch, rows, wanted);
-    if (options->anchor_count)
-        memcpy(rows, options->anchors, options->anchor_count * sizeof *rows);
     lp_random random = lp_random_seeded(seed);
-    lp_matrix *centres = &clusters->centres;
-    LP_TRY(lp_plusplus(ctx, x, &random, rows, options->anchor_count, wanted, &centres->rows));
-    lp_rows_load(lp_kernels_pick(), &(lp_rows){*x, rows, centres->rows}, NULL, centres->values,
-                 x->columns);
+    clusters->centres.rows = lp_min(options->clusters, x->rows);
+    LP_TRY(options->start(ctx, x, options, &random, &clusters->centres));
     return lp_lloyd(ctx, x, options, clusters);
 }
 

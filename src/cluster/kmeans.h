@@ -1,10 +1,21 @@
-/* KMeans in separate steps: seed (plusplus.c), refine (lloyd.c) and assign (assignment.c). */
+/* KMeans in separate steps: seed (starts.c), refine (lloyd.c) and assign (assignment.c). */
 #pragma once
 
 #include "base/matrix.h"
 #include "base/random.h"
 
-typedef struct lp_kmeans_options {
+typedef struct lp_kmeans_options lp_kmeans_options;
+
+/* Fills the first centres, and may lower their number. */
+typedef lp_status lp_kmeans_start(lp_context *ctx, const lp_matrix *x,
+                                  const lp_kmeans_options *options, lp_random *random,
+                                  lp_matrix *centres);
+
+/* Only the first heeds anchors. */
+lp_kmeans_start lp_start_plusplus, lp_start_rows, lp_start_range;
+
+struct lp_kmeans_options {
+    lp_kmeans_start *start;
     size_t clusters;
     size_t restarts;
     size_t max_iterations;
@@ -12,7 +23,7 @@ typedef struct lp_kmeans_options {
     /* Distinct rows that start the first clusters, one each, and never leave them. */
     const int32_t *anchors;
     size_t anchor_count;
-} lp_kmeans_options;
+};
 
 typedef struct lp_clusters {
     lp_matrix centres; /* Fewer than asked for if there are fewer distinct rows. */

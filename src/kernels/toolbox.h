@@ -35,8 +35,8 @@ typedef struct lp_toolbox_kernels {
     lp_extent (*add_roots)(const float *values, size_t count, float *sums);
     /* values /= shares + share. */
     void (*divide)(float *values, const float *shares, float share, size_t count);
-    /* values = max(min(values, rivals), floors). */
-    void (*lower)(float *values, const float *rivals, const float *floors, size_t count);
+    /* values = max(min(values, rivals), floors), for a padded count. Returns the least. */
+    float (*lower)(float *values, const float *rivals, const float *floors, size_t count);
     /* values = max(values, others). */
     void (*raise)(float *values, const float *others, size_t count);
     /* values = a values + b others + c. */
@@ -48,7 +48,12 @@ typedef struct lp_toolbox_kernels {
     /* The squared length of each row times `factor`: a square's lower triangle, or a diagonal. */
     void (*whiten_batch)(const double *gaps, const double *factor, size_t columns, bool diagonal,
                          double *squared);
-    /* Adds the weighted rows to `sums`, and their products to such a triangle or diagonal. */
-    void (*scatter_batch)(const double *gaps, const float *weights, size_t columns, bool diagonal,
-                          double *sums, double *products);
+    /* From a line of such lengths for each component, which are overwritten, to the rows' shares
+     * in the components and their log-densities. */
+    void (*share_batch)(double *squared, const double *peaks, size_t components, float *shares,
+                        float *densities);
+    /* Adds the weighted rows to `sums`, and their products to such a triangle or diagonal. Returns
+     * the sum of the weights. */
+    double (*scatter_batch)(const double *gaps, const float *weights, size_t columns, bool diagonal,
+                            double *sums, double *products);
 } lp_toolbox_kernels;

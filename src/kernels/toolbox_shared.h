@@ -164,12 +164,14 @@ static void divide(float *values, const float *shares, float share, size_t count
         values[k] /= shares[k] + share;
 }
 
-static void lower_values(float *values, const float *rivals, const float *floors, size_t count) {
-#pragma omp simd
-    for (size_t k = 0; k < count; k++) {
-        const float least = rivals[k] < values[k] ? rivals[k] : values[k];
-        values[k] = least > floors[k] ? least : floors[k];
+static float lower_values(float *values, const float *rivals, const float *floors, size_t count) {
+    vector lowest = splat(INFINITY);
+    for (size_t k = 0; k < count; k += LANES) {
+        const vector value = greater(lesser(load(values + k), load(rivals + k)), load(floors + k));
+        store(values + k, value);
+        lowest = lesser(lowest, value);
     }
+    return least_lane(lowest);
 }
 
 static void raise_values(float *values, const float *others, size_t count) {
@@ -227,8 +229,50 @@ static void whiten_batch(const double *gaps, const double *factor, size_t column
     }
 }
 
-static void scatter_batch(const double *gaps, const float *weights, size_t columns, bool diagonal,
-                          double *sums, double *products) {
+static void exponentiate(float *values, size_t count);
+
+/* log(2^n m) = n log(2) + 2 artanh((m - 1) / (m + 1)), with m between the roots of 1/2 and 2. */
+INLINE vector logarithm(vector value) {
+    const int_vector n = ((int_vector)value - (int_vector)splat(0.70710678F)) >> 23;
+    const vector m = (vector)((int_vector)value - n * (1 << 23)), z = (m - 1) / (m + 1);
+    vector series = {0};
+    UNROLL for (int power = 9; power > 0; power -= 2) {
+        series = series * z * z + 2 / (float)power;
+    }
+    return __builtin_convertvector(n, vector) * 0.69314718F + series * z;
+}
+
+static void share_batch(double *restrict squared, const double *restrict peaks, size_t components,
+                        float *restrict shares, float *restrict densities) {
+    double top[LP_BATCH];
+    for (size_t i = 0; i < LP_BATCH; i++)
+        top[i] = -INFINITY;
+    for (size_t c = 0; c < components; c++)
+#pragma omp simd
+        for (size_t i = 0; i < LP_BATCH; i++) {
+            const double value = squared[c * LP_BATCH + i] =
+                peaks[c] - squared[c * LP_BATCH + i] / 2;
+            top[i] = value > top[i] ? value : top[i];
+        }
+    for (size_t c = 0; c < components; c++)
+#pragma omp simd
+        for (size_t i = 0; i < LP_BATCH; i++)
+            shares[c * LP_BATCH + i] = (float)(squared[c * LP_BATCH + i] - top[i]);
+    exponentiate(shares, components * LP_BATCH);
+    for (size_t i = 0; i < LP_BATCH; i += LANES) {
+        vector total = {0};
+        for (size_t c = 0; c < components; c++)
+            total += load(shares + c * LP_BATCH + i);
+        for (size_t c = 0; c < components; c++)
+            store(shares + c * LP_BATCH + i, load(shares + c * LP_BATCH + i) * (1 / total));
+        store(densities + i, logarithm(total));
+    }
+    for (size_t i = 0; i < LP_BATCH; i++)
+        densities[i] = (float)(densities[i] + top[i]);
+}
+
+static double scatter_batch(const double *gaps, const float *weights, size_t columns, bool diagonal,
+                            double *sums, double *products) {
     double wide[LP_BATCH];
     centre_batch(weights, &(double){0}, 1, wide);
     for (size_t i = 0; i < columns; i++) {
@@ -248,6 +292,11 @@ static void scatter_batch(const double *gaps, const float *weights, size_t colum
             line[k] += sum_doubles(product);
         }
     }
+    doubles weight = {0};
+    UNROLL for (size_t j = 0; j < BATCH_VECTORS; j++) {
+        weight += ((const doubles *)wide)[j];
+    }
+    return sum_doubles(weight);
 }
 
 static const lp_toolbox_kernels toolbox_kernels = {.differences = differences,
@@ -263,4 +312,5 @@ static const lp_toolbox_kernels toolbox_kernels = {.differences = differences,
                                                    .mix = mix,
                                                    .centre_batch = centre_batch,
                                                    .whiten_batch = whiten_batch,
+                                                   .share_batch = share_batch,
                                                    .scatter_batch = scatter_batch};

@@ -14,7 +14,7 @@ typedef struct lp_targets {
     float *centre;
     float *panels;
     float largest_norm;
-    const struct lp_form *form; /* NULL, or one of exact.h; set before packing. */
+    const struct lp_exact_form *form; /* NULL, or one of exact.h; set before packing. */
 } lp_targets;
 
 /* Makes room for up to `capacity` targets, to be filled by lp_targets_pack as often as needed. */

@@ -5,19 +5,19 @@
 #include "neighbours/distance.h"
 
 /* Takes the place of the driver's three steps. Padding targets are infinitely far away. */
-typedef struct lp_form {
+typedef struct lp_exact_form {
     void (*pack)(const lp_kernels *kernels, lp_targets *targets);
     void (*load)(lp_scanner *scanner);
     void (*measure)(lp_scanner *scanner, size_t first, size_t count);
-} lp_form;
+} lp_exact_form;
 
 /* Its panels hold the targets' values as they are. */
-extern const lp_form lp_form_differences;
+extern const lp_exact_form lp_exact_differences;
 
-/* The integer form if it serves these rows on this processor, else NULL. */
-const lp_form *lp_form_bytes(const lp_matrix *queries, const lp_matrix *targets);
+/* The integer form if it serves these rows on this processor, else that one. */
+const lp_exact_form *lp_exact_form_for(const lp_matrix *queries, const lp_matrix *targets);
 
-/* The panel of lp_form_differences that starts with target `first`. */
+/* The panel of lp_exact_differences that starts with target `first`. */
 static inline float *lp_targets_panel(const lp_targets *targets, size_t first) {
     return targets->panels + first * targets->rows.matrix.columns;
 }
@@ -38,5 +38,5 @@ static inline void lp_panel_distances(const lp_kernels *kernels, const lp_target
 }
 
 /* Makes room for the rows in a form, and packs them. */
-lp_status lp_targets_exact(lp_context *ctx, lp_arena *arena, const lp_form *form,
+lp_status lp_targets_exact(lp_context *ctx, lp_arena *arena, const lp_exact_form *form,
                            const lp_rows *rows, lp_targets *targets);

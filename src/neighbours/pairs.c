@@ -7,9 +7,8 @@ enum { WAVE = 32 * LP_TILE }; /* A thread's queries between two reports of progr
 
 lp_status lp_pairs_new(lp_context *ctx, lp_arena *arena, const lp_matrix *queries,
                        const lp_rows *targets, lp_pairs *pairs) {
-    const lp_form *bytes = lp_form_bytes(queries, &targets->matrix);
     *pairs = (lp_pairs){0};
-    LP_TRY(lp_targets_exact(ctx, arena, bytes ? bytes : &lp_form_differences, targets,
+    LP_TRY(lp_targets_exact(ctx, arena, lp_exact_form_for(queries, &targets->matrix), targets,
                             &pairs->targets));
     return lp_scanners_new(ctx, arena, queries->columns, LP_SPAN, &pairs->scanners);
 }
@@ -47,12 +46,19 @@ static void copy_patch(void *squared, const lp_patch *patch) {
                lp_round_up(patch->targets, LP_PANEL) * sizeof(float));
 }
 
-lp_status lp_pairs_matrix(lp_context *ctx, lp_arena *arena, const lp_rows *rows,
-                          lp_matrix *squared) {
+static void copy_roots(void *distances, const lp_patch *patch) {
+    lp_scanner *scanner = patch->scanner;
+    for (size_t i = 0; i < scanner->queries.count; i++)
+        scanner->kernels->toolbox->roots(lp_scanner_line(scanner, i), patch->targets);
+    copy_patch(distances, patch);
+}
+
+lp_status lp_pairs_matrix(lp_context *ctx, lp_arena *arena, const lp_rows *rows, bool roots,
+                          lp_matrix *matrix) {
     LP_SCRATCH(scratch);
     lp_pairs pairs;
     LP_TRY(lp_pairs_new(ctx, &scratch, &rows->matrix, rows, &pairs));
-    LP_TRY(lp_matrix_new(ctx, arena, LP_FLOAT, rows->count, pairs.targets.padded, squared));
+    LP_TRY(lp_matrix_new(ctx, arena, LP_FLOAT, rows->count, pairs.targets.padded, matrix));
     pairs.stage = "distances";
-    return lp_pairs_scan(ctx, &pairs, rows, copy_patch, squared);
+    return lp_pairs_scan(ctx, &pairs, rows, roots ? copy_roots : copy_patch, matrix);
 }

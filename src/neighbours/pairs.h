@@ -32,6 +32,7 @@ lp_status lp_pairs_new(lp_context *ctx, lp_arena *arena, const lp_matrix *querie
 lp_status lp_pairs_scan(lp_context *ctx, const lp_pairs *pairs, const lp_rows *queries,
                         lp_patch_visitor *visit, void *user);
 
-/* The squared distances between all rows. Lines are padded to whole panels with infinities. */
-lp_status lp_pairs_matrix(lp_context *ctx, lp_arena *arena, const lp_rows *rows,
-                          lp_matrix *squared);
+/* The squared distances between all rows, or their roots. Lines are padded to whole panels with
+ * infinities. */
+lp_status lp_pairs_matrix(lp_context *ctx, lp_arena *arena, const lp_rows *rows, bool roots,
+                          lp_matrix *matrix);

@@ -117,7 +117,7 @@ lp_status lp_tree_build(lp_context *ctx, lp_arena *arena, const lp_matrix *x, lp
     split(&b, 0, 0, x->rows);
     for (size_t at = 0; at < x->rows; at++)
         tree->order[at] = (int32_t)(uint32_t)b.keys[at];
-    LP_TRY(lp_targets_exact(ctx, arena, &lp_form_differences, &(lp_rows){*x, tree->order, x->rows},
+    LP_TRY(lp_targets_exact(ctx, arena, &lp_exact_differences, &(lp_rows){*x, tree->order, x->rows},
                             &tree->targets));
     for (size_t node = tree->node_count; node--;)
         find_box(tree, node);

@@ -4,14 +4,21 @@
 
 #include "neighbours/exact.h"
 
-/* Enough for a search's stack: the tree is balanced. */
-enum { LP_TREE_DEPTH = 32 };
+enum {
+    LP_TREE_DEPTH = 32,  /* Enough for a search's stack: the tree is balanced. */
+    LP_TREE_COLUMNS = 15 /* In more, boxes rule out too little. */
+};
 
 /* A node's left child is the next node. */
 typedef struct lp_node {
     uint32_t first, count; /* Positions. */
     uint32_t right;        /* 0 for a leaf. */
 } lp_node;
+
+/* How many nodes it and its descendants are. They lie together. */
+static inline size_t lp_node_size(lp_node node) {
+    return 2 * lp_ceil_div(node.count, LP_PANEL) - 1;
+}
 
 typedef struct lp_tree {
     const lp_kernels *kernels;
@@ -24,7 +31,7 @@ typedef struct lp_tree {
 
 /* Whether a tree would spare enough of the pairs to beat measuring them all. */
 static inline bool lp_tree_pays(const lp_matrix *x) {
-    return x->columns < 16 && x->rows >> (3 * x->columns / 2) >= 16;
+    return x->columns <= LP_TREE_COLUMNS && x->rows >> (3 * x->columns / 2) >= 16;
 }
 
 lp_status lp_tree_build(lp_context *ctx, lp_arena *arena, const lp_matrix *x, lp_tree *tree);

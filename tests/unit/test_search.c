@@ -22,7 +22,7 @@ static void on_every_input(void (*examine)(lp_context *, lp_arena *, const lp_ma
 static void check_matrix(lp_context *ctx, lp_arena *arena, const lp_matrix *x) {
     const lp_rows rows = lp_all_rows(x);
     lp_matrix squared;
-    assert_ok(ctx, lp_pairs_matrix(ctx, arena, &rows, &squared));
+    assert_ok(ctx, lp_pairs_matrix(ctx, arena, &rows, false, &squared));
     for (size_t i = 0; i < x->rows; i += 5)
         for (size_t j = 0; j < squared.columns; j++) {
             const float found = lp_value(&squared, i, j);

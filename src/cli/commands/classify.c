@@ -1,0 +1,92 @@
+#include "cli/judging.h"
+
+#include "neighbours/tree.h"
+#include "pipeline/supervised.h"
+#include "report/result.h"
+#include "report/toolbox_pages.h"
+
+#include <string.h>
+
+/* Finding every training row's neighbours can take many times as long as the test set's. Beyond so
+ * many multiplications, a sample has to do. */
+static const double quick_work = 3e10;
+enum { TRAINING_SAMPLE = 500 };
+
+static size_t rows_to_judge(const lp_classified *r, const cli_judging *judging) {
+    const lp_matrix *x = &r->prepared->features;
+    const bool slow = strcmp(r->method, "knn") == 0 && !lp_tree_pays(x) &&
+                      (double)x->rows * (double)x->rows * (double)(x->columns + 16) > quick_work;
+    return slow && r->prepared->data->test && !judging->all_scores ? TRAINING_SAMPLE : x->rows;
+}
+
+static lp_status write_out(cli *app, const char *folder, const lp_classified *r,
+                           const json_t *result) {
+    lp_context *ctx = &app->ctx;
+    LP_OUTPUTS(outputs);
+    FILE *stream;
+    LP_TRY(lp_outputs_open_in(ctx, &outputs, folder, "model.lp", &stream));
+    lp_store_write(stream, &r->model->store);
+    LP_TRY(lp_outputs_open_in(ctx, &outputs, folder, "result.json", &stream));
+    LP_TRY(lp_json_print(ctx, stream, result));
+    LP_TRY(lp_outputs_open_in(ctx, &outputs, folder, "report.html", &stream));
+    LP_TRY(lp_classify_page(ctx, stream, r, &(lp_origin){app->argv, ctx->seed, r->prepared->data}));
+    return lp_data_commit(ctx, r->prepared->data, &outputs);
+}
+
+static void print_accuracy(cli *app, const char *title, lp_tally tally, const char *remark) {
+    if (tally.count)
+        cli_row(app, title, "%.2f%% (%zu of %zu%s)", 100 * lp_tally_accuracy(tally), tally.right,
+                tally.count, remark);
+}
+
+static lp_status classify(cli *app) {
+    lp_context *ctx = &app->ctx;
+    const char *out = cli_text(app, "out");
+    lp_classify_options options = lp_classify_options_default();
+    cli_judging judging;
+    LP_AUTO(lp_data_release) lp_data *data = NULL;
+    LP_AUTO(lp_prepared_release) lp_prepared *prepared = NULL;
+    LP_AUTO(lp_model_release) lp_model *model = NULL;
+    LP_TRY(cli_apply(app, lp_classify_settings, &options));
+    if (cli_text(app, "neighbors") && strcmp(options.method, "knn") != 0)
+        lp_note(ctx, "--neighbors has no effect on %s", options.method);
+    LP_TRY(cli_read_judged(app, &judging, &data));
+    LP_TRY(lp_prepare_features(ctx, data, options.features, options.centres, &prepared));
+    LP_TRY(lp_classify_prepared(ctx, prepared, &options, &model));
+
+    lp_classified r = {options.method, prepared, model};
+    LP_TRY(lp_model_judge(ctx, &app->arena, model, data, &prepared->features,
+                          rows_to_judge(&r, &judging), &r.pool, &r.pool_tally));
+    if (!r.pool.classes)
+        lp_note(ctx, "the training accuracy is of a sample; --scores all measures every row");
+    if (data->test && data->test->labels) {
+        const lp_matrix *features;
+        LP_TRY(lp_prepared_test(ctx, prepared, &features));
+        LP_TRY(lp_model_judge(ctx, &app->arena, model, data->test, features, features->rows,
+                              &r.test, &r.test_tally));
+    }
+    json_auto_t *result = json_pack("{s:s, s:o, s:o, s:o, s:o, s:o, s:o}", "method", options.method,
+                                    "options", lp_settings_json(lp_classify_settings, &options),
+                                    "rows", lp_json_count(data->values.rows), "train_accuracy",
+                                    lp_json_number(lp_tally_accuracy(r.pool_tally)), "train_scored",
+                                    lp_json_count(r.pool_tally.count), "test_accuracy",
+                                    lp_json_number(lp_tally_accuracy(r.test_tally)), "test_scored",
+                                    lp_json_count(r.test_tally.count));
+    if (out)
+        LP_TRY(write_out(app, out, &r, result));
+    cli_row(app, "Method", "%s", options.method);
+    cli_row(app, "Rows", "%zu in %zu classes", lp_data_labelled_rows(data), model->classes.count);
+    print_accuracy(app, "Training accuracy", r.pool_tally, r.pool.classes ? "" : ", a sample");
+    print_accuracy(app, "Test accuracy", r.test_tally, "");
+    if (out)
+        cli_row(app, "Written to", "%s", out);
+    return cli_json(app, result);
+}
+
+const cli_command cli_classify = {
+    {"classify", "train a classifier on every label, and score it"},
+    "DATA",
+    1,
+    1,
+    classify,
+    {lp_classify_settings, cli_judging_settings, cli_out_settings, cli_data_settings}};

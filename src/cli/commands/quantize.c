@@ -1,0 +1,70 @@
+#include "cli/cli.h"
+
+#include "report/palette.h"
+
+typedef struct options {
+    size_t colors, sample;
+    const char *compare;
+} options;
+
+#define FIELD(type, name) LP_SETTING_##type, offsetof(options, name)
+
+static const lp_setting settings[] = {
+    {"colors", "K", "the colours to keep (8)", FIELD(COUNT, colors), 1, 256},
+    {"sample", "N", "pixels to fit on (1,000 a colour, and at least 30,000)", FIELD(COUNT, sample),
+     1, 1e9},
+    {"compare", "FILE", "also write a PNG file of the picture before and after",
+     FIELD(TEXT, compare)},
+    {0}};
+
+static json_t *palette_json(const lp_palette *palette) {
+    json_t *colours = json_array();
+    for (size_t c = 0; c < palette->count; c++)
+        lp_json_push(&colours, json_pack("[iii]", palette->colours[c][0], palette->colours[c][1],
+                                         palette->colours[c][2]));
+    return colours;
+}
+
+static lp_status quantize(cli *app) {
+    lp_context *ctx = &app->ctx;
+    options given = {8};
+    lp_image image;
+    lp_palette palette;
+    uint8_t *places;
+    LP_TRY(cli_apply(app, settings, &given));
+    LP_TRY(lp_image_read(ctx, &app->arena, app->operands[0], &image));
+    const lp_shape shape = image.shape;
+    LP_NEW_GRID(ctx, &app->arena, places, shape.height, shape.width);
+    LP_TRY(lp_quantize(ctx, image.pixels, shape.height * shape.width, shape.channels, given.colors,
+                       given.sample, &palette, places));
+    if (palette.count < given.colors)
+        lp_note(ctx, "the %s only %zu colours", given.sample ? "sample has" : "picture has",
+                palette.count);
+
+    LP_OUTPUTS(outputs);
+    FILE *stream;
+    LP_TRY(lp_outputs_open(ctx, &outputs, app->operands[1], &stream));
+    LP_TRY(lp_palette_write(ctx, stream, shape, &palette, places));
+    if (given.compare) {
+        LP_TRY(lp_outputs_open(ctx, &outputs, given.compare, &stream));
+        LP_TRY(lp_palette_compare(ctx, stream, &image, &palette, places));
+    }
+    LP_TRY(lp_outputs_spare(ctx, &outputs, app->operands[0]));
+    LP_TRY(lp_outputs_commit(ctx, &outputs));
+    cli_row(app, "Picture", "%zux%zu", shape.height, shape.width);
+    cli_row(app, "Colours", "%zu", palette.count);
+    cli_row(app, "Mean squared error", "%.2f", palette.error);
+    cli_row(app, "Written to", "%s", app->operands[1]);
+    json_auto_t *result =
+        json_pack("{s:o, s:o, s:o, s:o, s:f}", "height", lp_json_count(shape.height), "width",
+                  lp_json_count(shape.width), "colors", lp_json_count(palette.count), "palette",
+                  palette_json(&palette), "error", palette.error);
+    return cli_json(app, result);
+}
+
+const cli_command cli_quantize = {{"quantize", "redraw a PNG or JPEG picture in fewer colours"},
+                                  "IN OUT.png",
+                                  2,
+                                  2,
+                                  quantize,
+                                  {settings}};

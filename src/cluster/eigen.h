@@ -1,0 +1,24 @@
+/* The lowest eigenvectors of a graph's normalised Laplacian, I - S. */
+#pragma once
+
+#include "base/matrix.h"
+
+/* S, symmetric: the weights over the roots of both ends' degrees. */
+typedef struct lp_affinities {
+    size_t rows;
+    /* Line i is from starts[i] up to starts[i + 1]. If dense, `starts` is NULL. */
+    size_t *starts;
+    int32_t *index;
+    float *weights;
+    size_t stride;  /* Of dense lines. */
+    double ceiling; /* No eigenvalue of the Laplacian is greater. */
+} lp_affinities;
+
+typedef struct lp_spectrum {
+    lp_matrix vectors; /* A line for each row; the first columns are the vectors. */
+    size_t products;
+    bool converged;
+} lp_spectrum;
+
+lp_status lp_lowest_eigenvectors(lp_context *ctx, lp_arena *arena, const lp_affinities *s,
+                                 size_t count, lp_spectrum *spectrum);
