@@ -1,5 +1,6 @@
 #include "data/answers.h"
 
+#include <gsl/gsl_sort_int.h>
 #include <string.h>
 
 const char *const lp_purpose_names[] = {
@@ -51,6 +52,23 @@ lp_status lp_answers_mark(lp_context *ctx, lp_arena *arena, const lp_answers *an
     LP_NEW(ctx, arena, *asked, rows);
     for (size_t i = 0; i < answers->count; i++)
         (*asked)[answers->at[i].row] = true;
+    return LP_OK;
+}
+
+lp_status lp_answers_training_rows(lp_context *ctx, lp_arena *arena, const lp_answers *answers,
+                                   int32_t **rows, size_t *count) {
+    int32_t *list;
+    size_t listed = 0;
+    LP_NEW(ctx, arena, list, answers->count);
+    for (size_t i = 0; i < answers->count; i++)
+        if (answers->at[i].purpose == LP_TRAIN)
+            list[listed++] = (int32_t)answers->at[i].row;
+    gsl_sort_int(list, 1, listed);
+    *count = 0;
+    for (size_t i = 0; i < listed; i++)
+        if (!i || list[i] != list[*count - 1])
+            list[(*count)++] = list[i];
+    *rows = list;
     return LP_OK;
 }
 

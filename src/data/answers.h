@@ -40,6 +40,9 @@ void lp_answers_remove(lp_answers *answers, size_t index);
 /* For each of the pool's rows, whether there is a question about it. */
 lp_status lp_answers_mark(lp_context *ctx, lp_arena *arena, const lp_answers *answers, size_t rows,
                           bool **asked);
+/* The distinct rows of the questions that train, open or not, in ascending order. */
+lp_status lp_answers_training_rows(lp_context *ctx, lp_arena *arena, const lp_answers *answers,
+                                   int32_t **rows, size_t *count);
 /* The same questions and answers, without the user's own columns. */
 lp_status lp_answers_copy(lp_context *ctx, const lp_answers *answers, lp_answers **copy);
 /* Fails if a question is about a row that the data does not have. */

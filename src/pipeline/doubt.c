@@ -3,7 +3,7 @@
  * next round, so that one slip does not cast doubt on its neighbours. */
 #include "pipeline/doubt.h"
 
-#include "base/groups.h"
+#include "pipeline/heirs.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -17,49 +17,60 @@ static const float least_trust = 0.1F, strong_doubt = 0.875F;
 
 typedef struct jury {
     const lp_graph *graph;
-    const int32_t *cluster_of; /* For each row. */
-    lp_groups members;
+    lp_heirs heirs;
+    int32_t *cluster_of; /* For each node. */
+    lp_groups nodes;
     lp_classes classes;
     int32_t *class_of; /* For each cluster; LP_NO_CLASS while its question is open. */
     float *trust;      /* For each cluster. */
     float *votes;      /* For each class. */
 } jury;
 
-static lp_status seat(lp_context *ctx, lp_arena *arena, const lp_selection *selection,
+/* `arena` keeps the names of the classes. */
+static lp_status seat(lp_context *ctx, lp_arena *arena, lp_arena *scratch,
                       const lp_answers *answers, jury *j) {
+    const size_t clusters = j->heirs.count;
     const char **label_of;
-    LP_NEW(ctx, arena, label_of, j->graph->rows);
+    LP_NEW(ctx, scratch, label_of, j->graph->rows);
     for (size_t i = 0; i < answers->count; i++)
         if (lp_question_trains(&answers->at[i]))
             label_of[answers->at[i].row] = answers->at[i].label;
-    LP_NEW(ctx, arena, j->class_of, selection->count);
-    LP_NEW(ctx, arena, j->trust, selection->count);
-    for (size_t c = 0; c < selection->count; c++) {
+    LP_NEW(ctx, scratch, j->class_of, clusters);
+    LP_NEW(ctx, scratch, j->trust, clusters);
+    for (size_t c = 0; c < clusters; c++) {
         j->trust[c] = 1;
-        LP_TRY(
-            lp_classes_add(ctx, arena, &j->classes, label_of[selection->rows[c]], &j->class_of[c]));
+        LP_TRY(lp_classes_add(ctx, arena, &j->classes, label_of[j->heirs.questions[c]],
+                              &j->class_of[c]));
     }
-    LP_NEW(ctx, arena, j->votes, j->classes.names.count);
-    j->cluster_of = selection->clusters.of_row;
-    return lp_groups_build(ctx, arena, j->cluster_of, j->graph->rows, selection->count,
-                           &j->members);
+    LP_NEW(ctx, scratch, j->votes, j->classes.names.count);
+    LP_NEW(ctx, scratch, j->cluster_of, j->graph->nodes);
+    for (size_t node = 0; node < j->graph->nodes; node++)
+        j->cluster_of[node] = j->heirs.cluster_of[j->graph->row_of[node]];
+    return lp_groups_build(ctx, scratch, j->cluster_of, j->graph->nodes, clusters, &j->nodes);
+}
+
+/* Counts the votes across a node's edges, and returns their weight with the abstentions. */
+static float poll_edges(const jury *j, size_t cluster, int32_t node) {
+    const lp_graph *graph = j->graph;
+    float total = abstaining;
+    for (size_t edge = graph->starts[node]; edge < graph->starts[node + 1]; edge++) {
+        const size_t other = (size_t)j->cluster_of[graph->ends[edge]];
+        if (other == cluster)
+            continue;
+        total += j->trust[other] * graph->chances[edge];
+        if (j->class_of[other] != LP_NO_CLASS)
+            j->votes[j->class_of[other]] += j->trust[other] * graph->chances[edge];
+    }
+    return total;
 }
 
 static void judge(const jury *j, size_t cluster, lp_doubt *verdict) {
-    const lp_graph *graph = j->graph;
-    const size_t classes = j->classes.names.count, size = lp_group_size(&j->members, cluster);
+    const size_t classes = j->classes.names.count;
     memset(j->votes, 0, classes * sizeof *j->votes);
-    float total = abstaining * (float)lp_max(size, 1);
-    for (size_t i = 0; i < size; i++) {
-        const size_t node = (size_t)graph->node_of[lp_group_members(&j->members, cluster)[i]];
-        for (size_t edge = graph->starts[node]; edge < graph->starts[node + 1]; edge++) {
-            const size_t other = (size_t)j->cluster_of[graph->row_of[graph->ends[edge]]];
-            const float weight = other == cluster ? 0 : j->trust[other] * graph->chances[edge];
-            total += weight;
-            if (j->class_of[other] != LP_NO_CLASS)
-                j->votes[j->class_of[other]] += weight;
-        }
-    }
+    /* A question that shares its node with another may have no node of its own. */
+    float total = poll_edges(j, cluster, j->graph->node_of[j->heirs.questions[cluster]]);
+    for (size_t i = 0; i < lp_group_size(&j->nodes, cluster); i++)
+        total += poll_edges(j, cluster, lp_group_members(&j->nodes, cluster)[i]);
     const size_t own = (size_t)j->class_of[cluster];
     const float support = j->votes[own];
     j->votes[own] = 0;
@@ -82,23 +93,22 @@ lp_status lp_doubts_find(lp_context *ctx, lp_arena *arena, lp_prepared *prepared
         return LP_OK;
     LP_SCRATCH(scratch);
     jury j = {0};
-    lp_selection selection;
     LP_TRY(lp_prepared_graph(ctx, prepared, &j.graph));
-    LP_TRY(lp_question_clusters(ctx, &scratch, prepared, options, answers, &selection));
-    LP_TRY(seat(ctx, arena, &selection, answers, &j));
+    LP_TRY(lp_heirs_find(ctx, &scratch, prepared, options, answers, &j.heirs));
+    LP_TRY(seat(ctx, arena, &scratch, answers, &j));
     lp_doubt *verdicts;
-    LP_NEW(ctx, arena, verdicts, selection.count);
+    LP_NEW(ctx, arena, verdicts, j.heirs.count);
     for (int round = 0; round < ROUNDS; round++) {
-        for (size_t c = 0; c < selection.count; c++)
+        for (size_t c = 0; c < j.heirs.count; c++)
             if (j.class_of[c] != LP_NO_CLASS)
                 judge(&j, c, &verdicts[c]);
-        for (size_t c = 0; c < selection.count; c++)
+        for (size_t c = 0; c < j.heirs.count; c++)
             j.trust[c] = fminf(fmaxf(2 - 2 * verdicts[c].doubt, least_trust), 1);
     }
 
     doubts->at = verdicts;
-    for (size_t c = 0; c < selection.count; c++) {
-        verdicts[c].row = (size_t)selection.rows[c];
+    for (size_t c = 0; c < j.heirs.count; c++) {
+        verdicts[c].row = (size_t)j.heirs.questions[c];
         doubts->strong += verdicts[c].doubt >= strong_doubt;
         if (j.class_of[c] != LP_NO_CLASS)
             verdicts[doubts->count++] = verdicts[c];

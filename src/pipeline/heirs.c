@@ -1,22 +1,54 @@
 #include "pipeline/heirs.h"
 
+#include "graph/lists.h"
+#include "propagate/propagate.h"
+
 #include <gsl/gsl_sort_float.h>
 
-enum { PARTS = 3, RESTARTS = 3 };
+enum { PROBES = 4, PARTS = 3, RESTARTS = 3 };
+
+static lp_status find_nearest(lp_context *ctx, lp_arena *arena, lp_prepared *prepared,
+                              const lp_options *options, const lp_answers *answers,
+                              lp_heirs *heirs) {
+    LP_SCRATCH(scratch);
+    const lp_matrix *space;
+    int32_t *rows;
+    LP_TRY(lp_answers_training_rows(ctx, &scratch, answers, &rows, &heirs->count));
+    LP_TRY(lp_prepared_space(ctx, prepared, options, heirs->count, &space));
+    const lp_rows all = lp_all_rows(space);
+    lp_lists lists;
+    lp_neighbours nearest;
+    LP_TRY(lp_lists_build(ctx, arena, &(lp_rows){*space, rows, heirs->count}, &lists));
+    LP_TRY(lp_lists_search(ctx, arena, &lists, &all, 1, PROBES, &nearest));
+    heirs->questions = lists.groups.members;
+    heirs->cluster_of = nearest.index;
+    heirs->squared = nearest.squared;
+    for (size_t cluster = 0; cluster < heirs->count; cluster++)
+        heirs->cluster_of[heirs->questions[cluster]] = (int32_t)cluster;
+    return LP_OK;
+}
 
 lp_status lp_heirs_find(lp_context *ctx, lp_arena *arena, lp_prepared *prepared,
                         const lp_options *options, const lp_answers *answers, lp_heirs *heirs) {
     *heirs = (lp_heirs){0};
     if (!lp_answers_tally(answers, LP_TRAIN).asked)
         return LP_OK;
-    LP_TRY(lp_question_clusters(ctx, arena, prepared, options, answers, &heirs->selection));
-    return lp_groups_build(ctx, arena, heirs->selection.clusters.of_row, prepared->features.rows,
-                           heirs->selection.count, &heirs->members);
+    const lp_propagator *method;
+    LP_CHOOSE(ctx, &lp_propagators, options->propagate, method);
+    if (method->needs_clusters) {
+        lp_selection s;
+        LP_TRY(lp_question_clusters(ctx, arena, prepared, options, answers, &s));
+        *heirs = (lp_heirs){s.rows, s.count, s.clusters.of_row, s.clusters.squared};
+    } else {
+        LP_TRY(find_nearest(ctx, arena, prepared, options, answers, heirs));
+    }
+    return lp_groups_build(ctx, arena, heirs->cluster_of, prepared->features.rows, heirs->count,
+                           &heirs->members);
 }
 
 int32_t lp_heirs_cluster(const lp_heirs *heirs, size_t row) {
-    for (size_t cluster = 0; cluster < heirs->selection.count; cluster++)
-        if ((size_t)heirs->selection.rows[cluster] == row)
+    for (size_t cluster = 0; cluster < heirs->count; cluster++)
+        if ((size_t)heirs->questions[cluster] == row)
             return (int32_t)cluster;
     return -1;
 }
@@ -33,9 +65,9 @@ lp_status lp_heirs_sample(lp_context *ctx, const lp_heirs *heirs, size_t cluster
     LP_NEW(ctx, &scratch, squared, size);
     LP_NEW(ctx, &scratch, order, size);
     for (size_t i = 0; i < size; i++)
-        if (members[i] != heirs->selection.rows[cluster]) {
+        if (members[i] != heirs->questions[cluster]) {
             rows[others] = members[i];
-            squared[others++] = heirs->selection.clusters.squared[members[i]];
+            squared[others++] = heirs->squared[members[i]];
         }
     gsl_sort_float_index(order, squared, 1, others);
     *count = lp_min(limit, others);
@@ -70,7 +102,7 @@ lp_status lp_select_parts(lp_context *ctx, lp_prepared *prepared, const lp_optio
     lp_heirs heirs;
     const lp_matrix *space;
     LP_TRY(lp_heirs_find(ctx, &scratch, prepared, options, answers, &heirs));
-    LP_TRY(lp_prepared_space(ctx, prepared, options, lp_max(heirs.selection.count, 1), &space));
+    LP_TRY(lp_prepared_space(ctx, prepared, options, lp_max(heirs.count, 1), &space));
     lp_rows members = {*space};
     lp_matrix x;
     LP_TRY(list_free(ctx, &scratch, &heirs, answers, row, &members));

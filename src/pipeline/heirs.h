@@ -1,15 +1,21 @@
-/* The heirs of a question: the rows of its cluster, which will inherit its answer. */
+/* The heirs of a question: the rows that start with its answer when answers are propagated. They
+ * are its cluster if the propagation has clusters, and otherwise the rows to which it is nearest.
+ */
 #pragma once
 
 #include "base/groups.h"
 #include "pipeline/select.h"
 
 typedef struct lp_heirs {
-    lp_selection selection; /* Lasts as long as a result of lp_question_clusters. */
+    const int32_t *questions; /* The row of each cluster's. */
+    size_t count;
+    int32_t *cluster_of; /* For each row. */
+    float *squared;      /* Each row's squared distance to the middle of its cluster. */
     lp_groups members;
 } lp_heirs;
 
-/* For all the questions that train, of which there may be none. */
+/* For all the questions that train, of which there may be none. The result may point into
+ * `prepared`, until its next selection. */
 lp_status lp_heirs_find(lp_context *ctx, lp_arena *arena, lp_prepared *prepared,
                         const lp_options *options, const lp_answers *answers, lp_heirs *heirs);
 

@@ -159,11 +159,8 @@ lp_status lp_choose_next(lp_context *ctx, lp_arena *arena, const lp_request *req
         p.nearest[row] = INFINITY;
 
     int32_t *training;
-    size_t count = 0;
-    LP_NEW(ctx, &scratch, training, answers->count);
-    for (size_t i = 0; i < answers->count; i++)
-        if (answers->at[i].purpose == LP_TRAIN)
-            training[count++] = (int32_t)answers->at[i].row;
+    size_t count;
+    LP_TRY(lp_answers_training_rows(ctx, &scratch, answers, &training, &count));
     const lp_matrix *space;
     LP_TRY(lp_prepared_space(ctx, request->prepared, request->options, count + request->wanted,
                              &space));

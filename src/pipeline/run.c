@@ -59,8 +59,17 @@ static lp_status find_answers(lp_context *ctx, lp_prepared *prepared, lp_run *ru
         return lp_answers_from_labels(ctx, data, run->own_answers);
     }
     run->answerer = LP_SIMULATED;
-    LP_TRY(lp_select(ctx, prepared, &run->options, run->own_answers));
-    return lp_simulate_answers(ctx, data, run->options.noise, run->own_answers);
+    const size_t budget = run->options.budget, rounds = lp_min(run->options.rounds, budget);
+    lp_options options = run->options;
+    for (size_t round = 0; round < rounds; round++) {
+        options.budget = budget * (round + 1) / rounds - budget * round / rounds;
+        const size_t before = run->own_answers->count;
+        LP_TRY(lp_select(ctx, prepared, &options, run->own_answers));
+        LP_TRY(lp_simulate_answers(ctx, data, options.noise, run->own_answers));
+        if (run->own_answers->count - before < options.budget)
+            break;
+    }
+    return LP_OK;
 }
 
 static void count(lp_tally *tally, const lp_classes *classes, const char *truth,

@@ -51,18 +51,17 @@ lp_status lp_get_heirs(lp_context *ctx, const lp_call *call) {
     lp_heirs heirs;
     LP_TRY(lp_heirs_find(ctx, &scratch, sitting->prepared, &sitting->options, now.answers, &heirs));
     json_auto_t *clusters = json_array();
-    for (size_t c = 0; c < heirs.selection.count; c++) {
+    for (size_t c = 0; c < heirs.count; c++) {
         int32_t sample[HEIRS_SHOWN];
         lp_rows all = {0};
         LP_TRY(lp_heirs_sample(ctx, &heirs, c, HEIRS_SHOWN, sample, &all.count));
-        lp_json_push(&clusters, json_pack("{s:i, s:o, s:o}", "row", heirs.selection.rows[c], "size",
+        lp_json_push(&clusters, json_pack("{s:i, s:o, s:o}", "row", heirs.questions[c], "size",
                                           lp_json_count(lp_group_size(&heirs.members, c)), "sample",
                                           numbers_json(&all, sample)));
     }
-    json_auto_t *reply =
-        json_pack("{s:O, s:o}", "clusters", clusters, "mapped",
-                  numbers_json(heirs.selection.count ? &call->site->mapped : &(lp_rows){0},
-                               heirs.selection.clusters.of_row));
+    json_auto_t *reply = json_pack(
+        "{s:O, s:o}", "clusters", clusters, "mapped",
+        numbers_json(heirs.count ? &call->site->mapped : &(lp_rows){0}, heirs.cluster_of));
     return lp_json_print(ctx, call->reply, reply);
 }
 
