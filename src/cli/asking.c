@@ -209,8 +209,10 @@ static lp_status type_name(desk *d, size_t row, int key) {
         else if (key >= ' ' && length < LP_LONGEST_LABEL)
             name[length++] = (char)key;
         name[length] = '\0';
-        fputs("\r\x1b[KClass: ", d->screen);
-        cli_print_text(d->screen, name);
+        if (lp_is_utf8(name)) { /* A character may take several bytes to arrive. */
+            fputs("\r\x1b[KClass: ", d->screen);
+            cli_print_text(d->screen, name);
+        }
         key = read_key(d);
     } while (key != '\n' && key != ESCAPE && key != END);
     return key == '\n' && !lp_label_is_blank(name) ? answer(d, row, name) : LP_OK;

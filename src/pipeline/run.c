@@ -20,7 +20,10 @@ static lp_status add_slips(lp_context *ctx, const int32_t *fresh, size_t count, 
     lp_classes classes = {0};
     for (size_t i = 0; i < answers->count; i++)
         LP_TRY(lp_classes_add(ctx, &scratch, &classes, answers->at[i].label, &(int32_t){0}));
-    const size_t kinds = classes.names.count, slips = (size_t)lround(noise * (double)count);
+    /* Counted from the first answer, so that short rounds add up to the share too. */
+    const size_t kinds = classes.names.count;
+    const size_t slips = lp_min(count, (size_t)(lround(noise * (double)answers->count) -
+                                                lround(noise * (double)(answers->count - count))));
     lp_random random = lp_random_seeded(ctx->seed ^ 0x5bd1e995 ^ (uint32_t)answers->count);
     int32_t *order;
     LP_TRY(lp_random_order(ctx, &scratch, &random, count, &order));

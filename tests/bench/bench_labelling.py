@@ -2,15 +2,10 @@
 
 import csv
 import json
-import sys
-import time
-from statistics import mean, median
+import subprocess
 
 import numpy as np
 from harness import ROOT, dataset, program, read_part, scratch
-
-sys.path.append(str(ROOT / "tests" / "e2e"))
-from labelling import Page, Server, start_chromium
 
 HEADER = "| Measure | Data | Result | Beside |"
 ANSWERS = scratch("answers.csv")
@@ -30,7 +25,9 @@ class Job:
             program("run", "--recipe", "random", "--budget", 1347, "--out", out)()
             self.labels = np.loadtxt(out / "labels.csv", int, delimiter=",", skiprows=1, usecols=1)
         elif name == "pendigits":
-            self.labels = np.loadtxt(self.source / "train.csv", int, delimiter=",", skiprows=1)[:, -1]
+            self.labels = np.loadtxt(self.source / "train.csv", int, delimiter=",", skiprows=1)[
+                :, -1
+            ]
         else:
             self.labels = read_part(self.source, "train")[1].astype(int)
         self.large = len(self.labels) > 20000
@@ -107,50 +104,6 @@ def audits(job, *options):
     )
 
 
-# From the key to the frame after the next question's pictures are drawn, and to the new result.
-TIMER = """
-addEventListener("keydown", ({ timeStamp }) => {
-  window.timed = {};
-  const until = (name, test, then) => (function check() {
-    if (!test()) return setTimeout(check, 2);
-    then(() => (timed[name] = performance.now() - timeStamp));
-  })();
-  until("question", () => !document.querySelector(".question canvas:not([data-drawn])"),
-    (record) => requestAnimationFrame(() => setTimeout(record)));
-  until("result", () => document.body.dataset.current === "true", (record) => record());
-});
-"""
-
-
-def latencies(job):
-    ANSWERS.unlink(missing_ok=True)
-    browser = start_chromium()
-    started = time.perf_counter()
-    with browser, Server(job.source, "--no-labels", "--answers", ANSWERS) as server:
-        page = Page(browser, server)
-        page.row()
-        row("Seconds to the first question", job.name, f"{time.perf_counter() - started:.1f}", "")
-        page.wait("store.map")
-        while not page.all("body.has-result"):
-            page.press(str(job.labels[page.row()]))
-            page.wait("!store.unsaved.length && (store.state.classes.length < 2 || store.result)")
-        browser.execute_script(TIMER)
-        calm, hurried = [], []
-        for _ in range(30):
-            page.press(str(job.labels[page.row()]))
-            calm.append(page.wait("timed.question && timed.result && timed"))
-        for _ in range(12):
-            page.press(str(job.labels[page.row()]))
-            hurried.append(page.wait("timed.question"))
-    for title, times in (
-        ("the next question", [times["question"] for times in calm]),
-        ("the next question, while the result is being refreshed", hurried),
-        ("the refreshed result", [times["result"] for times in calm]),
-    ):
-        beside = f"mean {mean(times):.0f}, longest {max(times):.0f}"
-        row(f"Milliseconds from a key to {title}, median", job.name, f"{median(times):.0f}", beside)
-
-
 def run():
     jobs = {name: Job(name) for name in ("digits", "usps", "pendigits", "mnist", "fashion-mnist")}
     for name in ("digits", "usps", "mnist"):
@@ -159,4 +112,5 @@ def run():
         more_questions(job)
     audits(jobs["digits"])
     audits(jobs["digits"], "--recipe", "random")
-    latencies(jobs["mnist"])
+    # Selenium comes with the system's Python, as it does for the tests.
+    subprocess.run(["/usr/bin/python3", ROOT / "tests" / "bench" / "page_latency.py"], check=True)

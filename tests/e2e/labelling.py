@@ -7,7 +7,12 @@ import signal
 import subprocess
 from urllib.parse import urlsplit
 
-from support import PROGRAM
+from support import PROGRAM, read_csv
+
+
+def saved(column="label"):
+    """The filled cells of a column of a.csv, by row."""
+    return {int(line["row"]): line[column] for line in read_csv("a.csv") if line[column]}
 
 
 class Server:
@@ -48,11 +53,6 @@ class Server:
         got, reply = self.request(f"/{path}?{self.query}", body and json.dumps(body))
         assert got == status, reply
         return json.loads(reply) if status == 200 else reply.decode()
-
-    def download(self, name):
-        status, content = self.request(f"/{name}?{self.query}")
-        assert status == 200, content
-        return content
 
     def open_rows(self):
         while not (state := self.call("state"))["ready"]:
