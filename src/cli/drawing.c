@@ -44,10 +44,12 @@ static void stamp(const lp_canvas *picture, box b, const lp_matrix *dots) {
             const size_t height = lp_max((y + 1) * picture->height / b.height - top, 1);
             const size_t width = lp_max((x + 1) * picture->width / b.width - left, 1);
             float rgb[3] = {0};
-            for (size_t at = 0; at < height * width * 3; at++)
-                rgb[at % 3] += (float)lp_canvas_pixel(picture, top + at / 3 / width,
-                                                      left + at / 3 % width)[at % 3] /
-                               (float)(height * width);
+            for (size_t at = 0; at < height * width; at++) {
+                const uint8_t *pixel =
+                    lp_canvas_pixel(picture, top + at / width, left + at % width);
+                for (size_t c = 0; c < 3; c++)
+                    rgb[c] += (float)pixel[c] / (float)(height * width);
+            }
             ((uint8_t *)lp_row(dots, b.top + y))[b.left + x] = colour_code(rgb);
         }
 }
