@@ -118,7 +118,8 @@ def test_more_questions_and_an_audit_without_hints(page):
     page.press("+")
     assert page.row() == list(saved("purpose"))[50] and len(saved("purpose")) == 75
     page.press("#")
-    assert saved("purpose")[page.row()] == "audit" and len(page.all(".question canvas")) == 1
+    audited = page.row()
+    assert saved("purpose")[audited] == "audit" and len(page.all(".question canvas")) == 1
     answer(page, 3)
     page.settle()
     assert "from 3 random rows" in page.all("#audit")[0]
