@@ -6,6 +6,8 @@
 
 /* The ink's deviation, as a share of the canvas, once its size is evened out. */
 static const float ink_spread = 0.23F;
+/* This much of the strongest ink is taken off, and with it the paper's noise. */
+static const float ink_floor = 0.15F;
 
 INLINE vector greater(vector a, vector b) {
     return -lesser(-a, -b);
@@ -68,7 +70,7 @@ INLINE void make_grey(const lp_describing *how, const float *images, vector *gre
         strongest = greater(strongest, grey[at]);
     const vector share = 1 / strongest;
     for (size_t at = 0; at < count; at++)
-        grey[at] *= share;
+        grey[at] = positive(grey[at] * share - ink_floor);
 }
 
 /* Canvas pixel (y, x), counted from its middle, shows the image at

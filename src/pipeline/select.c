@@ -22,7 +22,10 @@ static const size_t sample_per_cluster = 10;
 lp_status lp_request_clusters(lp_context *ctx, lp_arena *arena, const lp_request *request,
                               lp_clusters *clusters) {
     lp_kmeans_options kmeans = lp_kmeans_defaults(request->asked_count + request->wanted);
-    kmeans.restarts = request->wanted ? request->options->restarts : 1;
+    /* A few clusters of smoothed features are quick to find, and depend most on their start. */
+    const size_t worthwhile =
+        request->options->smoothing > 0 ? lp_min(3, 150 / kmeans.clusters) : 1;
+    kmeans.restarts = request->wanted ? lp_max(request->options->restarts, worthwhile) : 1;
     kmeans.anchors = request->asked;
     kmeans.anchor_count = request->asked_count;
     const lp_matrix *space;
