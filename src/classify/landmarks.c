@@ -14,7 +14,6 @@ static const size_t landmark_count = 511;
 static const size_t most_guessed = 10000;
 static const double falloff = 1;
 static const double inverse_penalty = 1000;
-static const double tol = 1e-4;
 
 typedef struct nearness {
     float sharpness;
@@ -83,7 +82,8 @@ static lp_status train(lp_context *ctx, const lp_training *training, lp_store *s
     lp_matrix features;
     LP_TRY(place_landmarks(ctx, &rows, store));
     LP_TRY(describe(ctx, &scratch, store, &rows, &features));
-    const lp_logistic_options options = {LP_SOFTMAX, inverse_penalty, tol};
+    lp_logistic_options options = lp_logistic_defaults(LP_SOFTMAX);
+    options.c = inverse_penalty;
     return lp_logistic_train(
         ctx, &(lp_training){lp_all_rows(&features), classes, training->class_count, 1}, &options,
         store);

@@ -10,9 +10,8 @@ const char *const lp_source_names[] = {[LP_ANSWER] = "answer",
                                        [LP_PREDICTED] = "predicted",
                                        [LP_UNREACHED] = "unreached"};
 
+/* So many of the least sure rows always train. */
 static const size_t border_rows = 10000;
-static const size_t many = 300;
-static const size_t many_per_class = 20;
 
 typedef struct job {
     lp_prepared *prepared;
@@ -91,8 +90,7 @@ static bool trains(lp_source source) {
     return source == LP_ANSWER || source == LP_PROPAGATED;
 }
 
-/* Trains on the answers, and then on the propagated labels too unless `answers_only`. */
-static lp_status train(lp_context *ctx, const job *j, bool answers_only, lp_store *store) {
+static lp_status train(lp_context *ctx, const job *j) {
     const lp_fit *fit = j->fit;
     LP_SCRATCH(scratch);
     int32_t *rows, *classes;
@@ -113,11 +111,11 @@ static lp_status train(lp_context *ctx, const job *j, bool answers_only, lp_stor
     LP_TRY(lp_spread_keep(ctx, &fit->spread, j->rows,
                           100 * (1 - (double)lp_min(border_rows, j->rows) / (double)j->rows),
                           inland));
-    for (size_t row = 0; !answers_only && row < j->rows; row++)
+    for (size_t row = 0; row < j->rows; row++)
         if (fit->sources[row] == LP_PROPAGATED && !inland[row])
             rows[count++] = (int32_t)row;
-    const size_t answered = count;
-    for (size_t row = 0; !answers_only && row < j->rows; row++)
+    const size_t needed = count;
+    for (size_t row = 0; row < j->rows; row++)
         if (fit->sources[row] == LP_PROPAGATED && inland[row])
             rows[count++] = (int32_t)row;
     for (size_t i = 0; i < count; i++)
@@ -126,29 +124,8 @@ static lp_status train(lp_context *ctx, const job *j, bool answers_only, lp_stor
                                   classes,
                                   fit->classes.names.count,
                                   lp_features_scale(&j->prepared->store),
-                                  count - answered};
-    return lp_classifier_train(ctx, j->options->classifier, &training, store);
-}
-
-/* With many answers, a classifier of those alone knows more than their nearness tells. Propagated
- * labels that it contradicts would then only dilute them, and are left out. */
-static lp_status cross_check(lp_context *ctx, const job *j) {
-    lp_fit *fit = j->fit;
-    size_t counts[LP_UNREACHED + 1] = {0};
-    for (size_t row = 0; row < j->rows; row++)
-        counts[fit->sources[row]]++;
-    if (counts[LP_ANSWER] < many_per_class * fit->classes.names.count || counts[LP_ANSWER] < many ||
-        !counts[LP_PROPAGATED])
-        return LP_OK;
-    LP_AUTO(lp_store_clear) lp_store store = {0};
-    LP_TRY(train(ctx, j, true, &store));
-    LP_TRY(lp_classifier_predict(ctx, &store, &j->prepared->features, fit->classes.names.count,
-                                 fit->result));
-    for (size_t row = 0; row < j->rows; row++)
-        if (fit->sources[row] == LP_PROPAGATED &&
-            fit->result.classes[row] != fit->spread.labels[row])
-            fit->sources[row] = LP_PREDICTED;
-    return LP_OK;
+                                  count - needed};
+    return lp_classifier_train(ctx, j->options->classifier, &training, &fit->model->store);
 }
 
 /* Gives a row that trained its own label, whatever the classifier prefers, by moving a share of
@@ -199,9 +176,8 @@ lp_status lp_fit_answers(lp_context *ctx, lp_prepared *prepared, const lp_option
     double mark = lp_clock();
     const job j = {prepared, options, answers, .fit = fresh, .rows = prepared->features.rows};
     LP_TRY(lp_prediction_new(ctx, &fresh->arena, j.rows, &fresh->result));
-    LP_TRY(cross_check(ctx, &j));
     LP_TRY(lp_model_new(ctx, &prepared->store, &fresh->classes.names, &fresh->model));
-    LP_TRY(train(ctx, &j, false, &fresh->model->store));
+    LP_TRY(train(ctx, &j));
     const lp_matrix *space;
     LP_TRY(find_space(ctx, &j, &space));
     LP_TRY(lp_calibrate(ctx, &prepared->features, space, fresh));
