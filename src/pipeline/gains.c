@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { REFIT_VALUES = 8000000, LEAST_SAMPLE = 2000 };
+enum { REFIT_VALUES = 8000000, LEAST_SAMPLE = 2000, MOST_SAMPLE = 10000 };
 
 typedef struct study {
     lp_prepared *prepared;
@@ -34,9 +34,9 @@ static lp_status view_audit(lp_context *ctx, lp_arena *arena, const lp_run *run,
     return LP_OK;
 }
 
-static double own_accuracy(const study *s) {
-    return lp_tally_accuracy(
-        lp_tally_labels(s->gains->judged, &s->run->fit->classes, s->gains->prediction.classes));
+static double accuracy_of(const study *s, const lp_run *run) {
+    const lp_prediction said = s->on_test ? run->test_prediction : run->fit->result;
+    return lp_tally_accuracy(lp_tally_labels(s->gains->judged, &run->fit->classes, said.classes));
 }
 
 static void add_step(lp_gains *gains, const char *title, double accuracy) {
@@ -132,15 +132,25 @@ static lp_status count_kept(lp_context *ctx, const study *s, bool *kept) {
     return LP_OK;
 }
 
+static lp_status rerun(lp_context *ctx, const study *s, double percentile, double *accuracy) {
+    lp_context inner = lp_context_inner(ctx, ctx->seed);
+    lp_options options = s->run->options;
+    options.percentile = percentile;
+    LP_RUN(run);
+    if (percentile != s->run->options.percentile)
+        LP_TRY(lp_context_adopt(ctx, &inner,
+                                lp_run_once(&inner, s->prepared, &options, s->run->answers, &run)));
+    *accuracy = accuracy_of(s, run.fit ? &run : s->run);
+    return LP_OK;
+}
+
 static lp_status try_percentile(lp_context *ctx, const study *s, double percentile, bool *kept) {
     const lp_fit *fit = s->run->fit;
     lp_gains *gains = s->gains;
     double *accuracy = &gains->refit_accuracies[gains->refit_count];
     gains->refit_percentiles[gains->refit_count++] = percentile;
-    if (percentile == s->run->options.percentile && !gains->sample) {
-        *accuracy = own_accuracy(s);
-        return LP_OK;
-    }
+    if (!gains->sample)
+        return rerun(ctx, s, percentile, accuracy);
     LP_TRY(lp_spread_keep(ctx, &fit->spread, s->run->data->values.rows, percentile, kept));
     LP_SCRATCH(scratch);
     int32_t *labels;
@@ -185,15 +195,14 @@ static lp_status climb(lp_context *ctx, const study *s) {
              !s->propagates              ? "These answers alone (this run)"
              : options->percentile < 100 ? "Propagated and trimmed (this run)"
                                          : "Propagated (this run)",
-             own_accuracy(s));
+             accuracy_of(s, run));
     /* Far more classes than the answers met would take far longer than the run did. */
     const size_t classes = run->data->classes.names.count;
     if (s->pool_known && s->on_test && classes > 1 &&
         classes <= 10 * run->fit->classes.names.count) {
         LP_TRY(refit(ctx, s, s->prepared, &run->data->classes, run->data->labels, gains->sample,
                      &accuracy));
-        add_step(gains, gains->sample ? "True labels for a large sample" : "Every true label",
-                 accuracy);
+        add_step(gains, gains->sample ? "True labels for a sample" : "Every true label", accuracy);
     }
     return LP_OK;
 }
@@ -213,7 +222,8 @@ lp_status lp_gains_measure(lp_context *ctx, lp_arena *arena, lp_prepared *prepar
         LP_TRY(view_audit(ctx, arena, run, &gains->judged));
     if (!gains->judged)
         return LP_OK;
-    const size_t affordable = lp_max(REFIT_VALUES / prepared->features.columns, LEAST_SAMPLE);
+    const size_t affordable =
+        lp_min(lp_max(REFIT_VALUES / prepared->features.columns, LEAST_SAMPLE), MOST_SAMPLE);
     gains->sample = affordable < prepared->features.rows ? affordable : 0;
     if (s.propagates)
         LP_TRY(vary_percentile(ctx, &s));

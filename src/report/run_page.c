@@ -65,6 +65,11 @@ static lp_status write_steps(lp_context *ctx, FILE *stream, const lp_gains *gain
                  "The same classifier, as the stages are added one by one. Here and below, "
                  "accuracy is that on the %s (%zu rows).",
                  gains->judged_name, lp_data_labelled_rows(gains->judged));
+    if (gains->sample)
+        lp_page_text(stream,
+                     "For speed, a sample on this page is of about %zu pool rows; labelprop sweep "
+                     "uses them all.",
+                     gains->sample);
     const lp_series bars = {LP_MARK_BARS, NULL, gains->steps, gains->accuracies};
     return lp_plot_write(ctx, stream,
                          &(lp_plot){.x = {"Accuracy", .percent = true, .high = 1},
@@ -80,14 +85,12 @@ static lp_status write_percentiles(lp_context *ctx, FILE *stream, const lp_run *
     lp_page_heading(stream, "Accuracy against the percentile kept");
     lp_page_text(stream, "A lower percentile trains on fewer and surer labels. This run kept %g%%.",
                  run->options.percentile);
-    if (gains->sample)
-        lp_page_text(stream,
-                     "For speed, these classifiers and that of the true labels saw a sample of "
-                     "about %zu pool rows; labelprop sweep --percentile compares them in full.",
-                     gains->sample);
+
     const lp_series lines[] = {
-        {LP_MARK_LINE, "After training on the kept labels", gains->refit_count,
-         gains->refit_percentiles, gains->refit_accuracies},
+        {LP_MARK_LINE,
+         gains->sample ? "After training on a sample of the kept labels"
+                       : "After training on the kept labels",
+         gains->refit_count, gains->refit_percentiles, gains->refit_accuracies},
         {LP_MARK_LINE, "Of the kept labels themselves", gains->percentile_count, gains->percentiles,
          gains->kept_right, .colour = 1}};
     return lp_plot_write(ctx, stream,
