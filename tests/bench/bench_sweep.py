@@ -24,11 +24,12 @@ def once(job, *arguments):
 
 
 def default_sweep():
-    """Two trials of each setting. The peer is timed at three budgets, and interpolated."""
+    """Two trials of each setting. The peer is timed at three budgets and interpolated; larger
+    budgets count as no slower than its last, which favours it."""
     folder = dataset("mnist")
     (x, y), (test_x, test_y) = read_part(folder, "train"), read_part(folder, "t10k")
     x, test_x = scaled(x), scaled(test_x)
-    sample = (10, 50, 1000)
+    sample = (10, 50, 200)
     times = [once(lambda b: tutorial_steps(x, y, b).score(test_x, test_y), b) for b in sample]
     each = np.exp(np.interp(np.log(BUDGETS), np.log(sample), np.log(times)))
     peer = {"scikit-learn, tutorial at the same budgets": 2 * len(RECIPES) * each.sum()}
