@@ -56,6 +56,7 @@ def test_the_default_compares_three_recipes_up_to_the_pool_size(labelprop):
     [
         {"recipe": "graph,tutorial,random", "budget": "12,30"},
         {"recipe": "tutorial", "budget": "20", "percentile": "50,100", "noise": "0,0.2"},
+        {"recipe": "graph,tutorial", "budget": "40", "rounds": "1,3"},
         {"budget": "20", "features": "raw,auto", "propagate": "cluster,poisson"},
     ],
 )
