@@ -8,7 +8,7 @@
 enum {
     CHUNK = 512,
     DEAR_COLUMNS = 48,     /* With fewer, measuring costs less than keeping a bound. */
-    MOST_BOUNDS = 40000000 /* 160 MB. */
+    MOST_BOUNDS = 75000000 /* 300 MB. */
 };
 
 /* One thread's room for a row and a line of centres. */

@@ -3,12 +3,15 @@
  */
 #include "cluster/kmeans.h"
 
-#include "kernels/rows.h"
+#include "cluster/sketch.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { CHUNK = 512, MOST_TRIALS = 32 };
+enum { CHUNK = LP_SKETCH_CHUNK, MOST_TRIALS = 32 };
+
+/* A sketch pays from these sizes on. */
+enum { SKETCH_CENTRES = 40, SKETCH_COLUMNS = 64, SKETCH_ROWS = 4000 };
 
 typedef struct seeding {
     const lp_kernels *kernels;
@@ -23,6 +26,8 @@ typedef struct seeding {
 
     int32_t trials[MOST_TRIALS];
     size_t trial_count;
+    lp_sketch sketch; /* Has no lines if it would not pay. */
+    lp_sketch_probe probes[MOST_TRIALS];
     float *gaps;        /* Squared, from each chosen row to each trial. */
     float *would_be;    /* What `closest` would be with each trial: a line a trial. */
     double *trial_sums; /* And `chunk_sums`. */
@@ -46,35 +51,53 @@ static int32_t row_reaching(const seeding *s, double goal) {
     return (int32_t)row;
 }
 
-static void try_chunk(const seeding *s, size_t chunk) {
-    const size_t rows = s->x->rows, end = lp_min(rows, (chunk + 1) * CHUNK);
-    double sums[MOST_TRIALS] = {0};
-    float squared[MOST_TRIALS] = {0};
-    for (size_t row = chunk * CHUNK; row < end; row++) {
-        const float closest = s->closest[row];
-        const float *gaps = s->gaps + (size_t)s->owner[row] * s->trial_count;
-        int32_t near[MOST_TRIALS];
-        size_t count = 0;
-        /* A trial at least twice as far from the row's centre as the row is cannot be nearer. */
-        for (size_t t = 0; t < s->trial_count; t++) {
-            near[count] = s->trials[t];
-            count += gaps[t] < 4 * closest;
+/* Lists the rows from `first` on that trial `t` may bring nearer to a centre. */
+static size_t shortlist(const seeding *s, size_t t, size_t first, size_t size, float *bounds,
+                        int32_t *near) {
+    size_t count = 0;
+    if (s->sketch.lines) {
+        for (size_t i = 0; i < CHUNK; i++)
+            bounds[i] -= s->closest[first + i];
+        const size_t found = s->kernels->at_most(bounds, CHUNK, -s->probes[t].norm, near);
+        for (; count < found && (size_t)near[count] < size; count++) {
+            near[count] += (int32_t)first;
+            lp_row_prefetch(s->x, (size_t)near[count]);
         }
-        if (count)
-            lp_row_distances(s->kernels, s->x, row, near, count, squared);
-        for (size_t t = 0, next = 0; t < s->trial_count; t++) {
-            const float distance = gaps[t] < 4 * closest ? squared[next++] : closest;
-            const float least = distance < closest ? distance : closest;
-            s->would_be[t * rows + row] = least;
-            sums[t] += least;
-        }
+        return count;
     }
-    for (size_t t = 0; t < s->trial_count; t++)
-        s->trial_sums[t * s->chunks + chunk] = sums[t];
+    /* A trial at least twice as far from the row's centre as the row is cannot be nearer. */
+    for (size_t row = first; row < first + size; row++) {
+        near[count] = (int32_t)row;
+        count += s->gaps[(size_t)s->owner[row] * s->trial_count + t] < 4 * s->closest[row];
+    }
+    return count;
+}
+
+static void try_chunk(const seeding *s, size_t chunk) {
+    const size_t rows = s->x->rows, first = chunk * CHUNK, size = lp_min(CHUNK, rows - first);
+    float bounds[MOST_TRIALS][CHUNK], squared[CHUNK];
+    int32_t near[CHUNK + LP_PAD];
+    if (s->sketch.lines)
+        lp_sketch_compare(s->kernels, &s->sketch, chunk, s->probes, s->trial_count, *bounds);
+    for (size_t t = 0; t < s->trial_count; t++) {
+        const size_t count = shortlist(s, t, first, size, bounds[t], near);
+        float *would_be = s->would_be + t * rows;
+        lp_row_distances(s->kernels, s->x, (size_t)s->trials[t], near, count, squared);
+        memcpy(would_be + first, s->closest + first, size * sizeof *would_be);
+        for (size_t i = 0; i < count; i++)
+            would_be[near[i]] = squared[i] < would_be[near[i]] ? squared[i] : would_be[near[i]];
+        double total = 0;
+#pragma omp simd reduction(+ : total)
+        for (size_t row = first; row < first + size; row++)
+            total += would_be[row];
+        s->trial_sums[t * s->chunks + chunk] = total;
+    }
 }
 
 static void choose_best_trial(const lp_context *ctx, seeding *s) {
-    for (size_t i = 0; i < s->count; i++)
+    for (size_t t = 0; s->sketch.lines && t < s->trial_count; t++)
+        s->probes[t] = lp_sketch_probe_of(&s->sketch, (size_t)s->trials[t]);
+    for (size_t i = 0; !s->sketch.lines && i < s->count; i++)
         lp_row_distances(s->kernels, s->x, (size_t)s->chosen[i], s->trials, s->trial_count,
                          s->gaps + i * s->trial_count);
 #pragma omp parallel for num_threads(ctx->threads) schedule(guided) if (s->chunks > 1)
@@ -107,7 +130,9 @@ lp_status lp_plusplus(lp_context *ctx, const lp_matrix *x, lp_random *random, in
                  .chosen = rows,
                  .trial_count = 1};
     LP_SCRATCH(scratch);
-    LP_NEW(ctx, &scratch, s.closest, x->rows);
+    if (wanted >= SKETCH_CENTRES && x->columns >= SKETCH_COLUMNS && x->rows >= SKETCH_ROWS)
+        LP_TRY(lp_sketch_new(ctx, &scratch, x, &s.sketch));
+    LP_NEW_GRID(ctx, &scratch, s.closest, s.chunks, CHUNK);
     LP_NEW(ctx, &scratch, s.owner, x->rows);
     LP_NEW(ctx, &scratch, s.chunk_sums, s.chunks);
     LP_NEW_GRID(ctx, &scratch, s.gaps, wanted, trials);
