@@ -1,5 +1,7 @@
 #include "classify/classify.h"
 
+#include "classify/temper.h"
+
 #include <string.h>
 
 static const lp_classifier *const methods[] = {&lp_classifier_logistic, &lp_classifier_ovr,
@@ -61,6 +63,7 @@ lp_status lp_classifier_predict(lp_context *ctx, const lp_store *store, const lp
         lp_matrix probabilities;
         LP_TRY(lp_matrix_new(ctx, &scratch, LP_FLOAT, part.rows, class_count, &probabilities));
         LP_TRY(method->predict(ctx, store, &part, &probabilities));
+        lp_temper(store, &probabilities);
         decide(&probabilities, lp_prediction_from(prediction, first, class_count));
     }
     return LP_OK;
