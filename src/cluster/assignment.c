@@ -1,13 +1,15 @@
 #include "cluster/assignment.h"
 
-#include "neighbours/distance.h"
+#include "cluster/kmeans.h"
+#include "neighbours/exact.h"
 
 #include <math.h>
 #include <omp.h>
+#include <string.h>
 
 enum {
     CHUNK = 512,
-    DEAR_COLUMNS = 48,     /* With fewer, measuring costs less than keeping a bound. */
+    PLAIN_WORK = 1200,     /* Up to so many centres times columns, narrow rows keep no bounds. */
     MOST_BOUNDS = 75000000 /* 300 MB. */
 };
 
@@ -20,7 +22,7 @@ struct lp_assignment {
     const lp_kernels *kernels;
     const lp_matrix *x, *centres;
     int32_t *of_row;
-    bool started;
+    bool started, has_pins;
 
     float *upper;  /* On a row's distance to its centre; minus infinity if it is pinned. */
     float *second; /* A lower bound on its distance to any other. */
@@ -30,6 +32,7 @@ struct lp_assignment {
     float *drift; /* How far each centre has travelled in all. */
     size_t stride;
 
+    lp_targets packed; /* The rows, if they are measured afresh each time. */
     lp_targets targets;
     lp_scanner *scanners;
     workspace *workspaces;
@@ -45,9 +48,14 @@ lp_status lp_assignment_new(lp_context *ctx, lp_arena *arena, const lp_matrix *x
                          .of_row = of_row,
                          .stride = lp_round_up(centres->rows, LP_PAD)};
     LP_NEW(ctx, arena, a->upper, x->rows);
+    *assignment = a;
+    if (x->columns < LP_DEAR_COLUMNS && centres->rows * (x->columns + 2) <= PLAIN_WORK) {
+        const lp_rows all = lp_all_rows(x);
+        return lp_targets_exact(ctx, arena, &lp_exact_differences, &all, &a->packed);
+    }
     LP_NEW(ctx, arena, a->second, x->rows);
     LP_NEW(ctx, arena, a->drift, a->stride);
-    if (x->columns >= DEAR_COLUMNS && x->rows * a->stride <= MOST_BOUNDS)
+    if (x->columns >= LP_DEAR_COLUMNS && x->rows * a->stride <= MOST_BOUNDS)
         LP_NEW_GRID(ctx, arena, a->lower, x->rows, a->stride);
     LP_TRY(lp_targets_new(ctx, arena, centres->rows, x->columns, &a->targets));
     LP_TRY(lp_scanners_new(ctx, arena, x->columns, centres->rows, &a->scanners));
@@ -57,13 +65,13 @@ lp_status lp_assignment_new(lp_context *ctx, lp_arena *arena, const lp_matrix *x
         LP_NEW(ctx, arena, w->bounds, a->stride);
         LP_NEW(ctx, arena, w->squared, a->stride);
     }
-    *assignment = a;
     return LP_OK;
 }
 
 void lp_assignment_pin(lp_assignment *assignment, size_t row, int32_t cluster) {
     assignment->of_row[row] = cluster;
     assignment->upper[row] = -INFINITY;
+    assignment->has_pins = true;
 }
 
 static float root(float squared) {
@@ -179,7 +187,35 @@ static void update_chunk(lp_assignment *a, const float *moves, float largest_mov
         assign_tile(a, scanner, &(lp_rows){*a->x, rows + i, lp_min(LP_TILE, unsettled - i)});
 }
 
+/* `squared` may be NULL. */
+static void assign_packed(const lp_context *ctx, const lp_assignment *a, float *squared) {
+    const size_t rows = a->x->rows, columns = a->x->columns, centres = a->centres->rows;
+#pragma omp parallel for num_threads(ctx->threads)                                                 \
+    schedule(guided, 64) if (rows * centres * (columns + 2) > 1000000)
+    for (size_t first = 0; first < rows; first += LP_PANEL) {
+        int32_t nearest[LP_PANEL];
+        float least[LP_PANEL];
+        a->kernels->toolbox->nearest_centres(lp_targets_panel(&a->packed, first), columns,
+                                             a->centres->values, centres, nearest, least);
+        const size_t count = lp_min(LP_PANEL, rows - first);
+        for (size_t i = 0; a->has_pins && i < count; i++)
+            if (a->upper[first + i] < 0) {
+                float values[LP_DEAR_COLUMNS];
+                nearest[i] = a->of_row[first + i];
+                least[i] =
+                    own_squared(a, lp_row_floats(a->kernels, a->x, first + i, values), first + i);
+            }
+        memcpy(a->of_row + first, nearest, count * sizeof *nearest);
+        if (squared)
+            memcpy(squared + first, least, count * sizeof *least);
+    }
+}
+
 void lp_assignment_update(const lp_context *ctx, lp_assignment *assignment, const float *moves) {
+    if (assignment->packed.panels) {
+        assign_packed(ctx, assignment, NULL);
+        return;
+    }
     const size_t rows = assignment->x->rows;
     const lp_rows centres = lp_all_rows(assignment->centres);
     lp_targets_pack(assignment->kernels, &assignment->targets, &centres);
@@ -196,6 +232,10 @@ void lp_assignment_update(const lp_context *ctx, lp_assignment *assignment, cons
 
 void lp_assignment_measure(const lp_context *ctx, lp_assignment *assignment, float *squared) {
     const lp_matrix *x = assignment->x;
+    if (assignment->packed.panels) {
+        assign_packed(ctx, assignment, squared);
+        return;
+    }
 #pragma omp parallel for num_threads(ctx->threads) if (x->rows > CHUNK)
     for (size_t row = 0; row < x->rows; row++) {
         float *spare = assignment->workspaces[omp_get_thread_num()].row;

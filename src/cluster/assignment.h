@@ -1,6 +1,7 @@
 /* Keeps every row assigned to its nearest centre while the centres move. Triangle bounds prove
  * that most rows stay without measuring them: one bound a row (Hamerly, 2010) and, where
- * distances are dear, one for each row and centre (Elkan, 2003). */
+ * distances are dear, one for each row and centre (Elkan, 2003). Where they are cheapest, all are
+ * measured. */
 #pragma once
 
 #include "base/matrix.h"

@@ -99,7 +99,8 @@ static void link_leaves(density *d, size_t a, size_t b) {
     for (size_t k = 0; k < tree->columns; k++)
         for (size_t i = 0; i < from.count; i++)
             points[i * tree->columns + k] = panel[k * LP_PANEL + i];
-    lp_panel_distances(tree->kernels, &tree->targets, to.first, points, from.count, squared[0]);
+    lp_panel_distances(tree->kernels, &tree->targets, to.first, LP_PANEL, points, from.count,
+                       squared[0]);
     for (size_t i = 0, row = from.first; i < from.count; i++, row++) {
         const uint32_t near = tree->kernels->toolbox->panel_at_most(squared[i], d->limit) &
                               lanes_after(row, to.first);

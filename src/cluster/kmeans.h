@@ -4,6 +4,9 @@
 #include "base/matrix.h"
 #include "base/random.h"
 
+/* Rows of fewer columns are measured many at a time, for less than it costs to skip one. */
+enum { LP_DEAR_COLUMNS = 48 };
+
 typedef struct lp_kmeans_options lp_kmeans_options;
 
 /* Fills the first centres, and may lower their number. */

@@ -7,6 +7,9 @@
 
 #include <math.h>
 #include <omp.h>
+#include <string.h>
+
+enum { STRETCH = 16 }; /* Rows that are compared at once; most stretches have no move. */
 
 typedef struct lloyd {
     const lp_kernels *kernels;
@@ -22,8 +25,13 @@ typedef struct lloyd {
     size_t stride;
 } lloyd;
 
-static void add_row(const lloyd *l, size_t row, int32_t cluster, int sign) {
+static inline void add_row(const lloyd *l, size_t row, int32_t cluster, int sign) {
     const size_t columns = l->x->columns;
+    if (columns < 8) {
+        for (size_t k = 0; k < columns; k++)
+            l->sums[(size_t)cluster * columns + k] += sign * (double)lp_value(l->x, row, k);
+        return;
+    }
     float *spare = l->spare + (size_t)omp_get_thread_num() * l->stride;
     l->kernels->add_scaled(lp_row_floats(l->kernels, l->x, row, spare), columns, sign,
                            l->sums + (size_t)cluster * columns);
@@ -33,11 +41,17 @@ static void add_row(const lloyd *l, size_t row, int32_t cluster, int sign) {
 static size_t count_moves(const lp_context *ctx, lloyd *l) {
     const int32_t *of_row = l->clusters->of_row;
     size_t count = 0;
-    for (size_t row = 0; row < l->x->rows; row++)
-        if (of_row[row] != l->counted_in[row])
-            l->moved[count++] = (int32_t)row;
+    for (size_t first = 0; first < l->x->rows; first += STRETCH) {
+        const size_t end = lp_min(first + STRETCH, l->x->rows);
+        if (memcmp(of_row + first, l->counted_in + first, (end - first) * sizeof *of_row) == 0)
+            continue;
+        for (size_t row = first; row < end; row++) {
+            l->moved[count] = (int32_t)row;
+            count += of_row[row] != l->counted_in[row];
+        }
+    }
 
-            /* Each cluster belongs to one thread, which adds its rows in order. */
+    /* Each cluster belongs to one thread, which adds its rows in order. */
 #pragma omp parallel num_threads(ctx->threads) if (l->x->columns >= 32 && count >= 256)
     {
         const size_t threads = (size_t)omp_get_num_threads(), own = (size_t)omp_get_thread_num();

@@ -4,6 +4,7 @@
 #include "cluster/kmeans.h"
 
 #include "cluster/sketch.h"
+#include "neighbours/exact.h"
 
 #include <math.h>
 #include <string.h>
@@ -31,6 +32,10 @@ typedef struct seeding {
     float *gaps;        /* Squared, from each chosen row to each trial. */
     float *would_be;    /* What `closest` would be with each trial: a line a trial. */
     double *trial_sums; /* And `chunk_sums`. */
+
+    /* Narrow rows are packed, and need neither `owner`, `gaps` nor `would_be`. */
+    lp_targets packed;
+    float points[MOST_TRIALS * LP_DEAR_COLUMNS]; /* The trials' values. */
 } seeding;
 
 static double sum(const double *values, size_t count) {
@@ -94,7 +99,48 @@ static void try_chunk(const seeding *s, size_t chunk) {
     }
 }
 
+static size_t best_trial(const seeding *s) {
+    size_t best = 0;
+    for (size_t t = 1; t < s->trial_count; t++)
+        if (sum(s->trial_sums + t * s->chunks, s->chunks) <
+            sum(s->trial_sums + best * s->chunks, s->chunks))
+            best = t;
+    return best;
+}
+
+/* Sums what `closest` would be with each of `count` trials from `trial` on; a single one is taken.
+ */
+static void try_narrow(const lp_context *ctx, seeding *s, size_t trial, size_t count) {
+#pragma omp parallel for num_threads(ctx->threads) if (s->chunks * s->x->columns > 128)
+    for (size_t chunk = 0; chunk < s->chunks; chunk++) {
+        const size_t first = chunk * CHUNK, size = lp_min(CHUNK, s->x->rows - first);
+        const size_t span = lp_round_up(size, LP_PANEL);
+        float squared[MOST_TRIALS * CHUNK];
+        lp_panel_distances(s->kernels, &s->packed, first, span, s->points + trial * s->x->columns,
+                           count, squared);
+        if (count == 1)
+            s->chunk_sums[chunk] = s->kernels->toolbox->cap(s->closest + first, squared, size);
+        for (size_t t = 0; count > 1 && t < count; t++)
+            s->trial_sums[t * s->chunks + chunk] =
+                s->kernels->toolbox->cap(squared + t * span, s->closest + first, size);
+    }
+}
+
+static void choose_narrow(const lp_context *ctx, seeding *s) {
+    lp_rows_load(s->kernels, &(lp_rows){*s->x, s->trials, s->trial_count}, NULL, s->points,
+                 s->x->columns);
+    if (s->trial_count > 1)
+        try_narrow(ctx, s, 0, s->trial_count);
+    const size_t best = best_trial(s);
+    try_narrow(ctx, s, best, 1);
+    s->chosen[s->count++] = s->trials[best];
+}
+
 static void choose_best_trial(const lp_context *ctx, seeding *s) {
+    if (s->packed.panels) {
+        choose_narrow(ctx, s);
+        return;
+    }
     for (size_t t = 0; s->sketch.lines && t < s->trial_count; t++)
         s->probes[t] = lp_sketch_probe_of(&s->sketch, (size_t)s->trials[t]);
     for (size_t i = 0; !s->sketch.lines && i < s->count; i++)
@@ -104,11 +150,7 @@ static void choose_best_trial(const lp_context *ctx, seeding *s) {
     for (size_t chunk = 0; chunk < s->chunks; chunk++)
         try_chunk(s, chunk);
 
-    size_t best = 0;
-    for (size_t t = 1; t < s->trial_count; t++)
-        if (sum(s->trial_sums + t * s->chunks, s->chunks) <
-            sum(s->trial_sums + best * s->chunks, s->chunks))
-            best = t;
+    const size_t best = best_trial(s);
     const float *closest = s->would_be + best * s->x->rows;
     const int32_t newest = (int32_t)s->count;
     for (size_t row = 0; row < s->x->rows; row++)
@@ -133,10 +175,15 @@ lp_status lp_plusplus(lp_context *ctx, const lp_matrix *x, lp_random *random, in
     if (wanted >= SKETCH_CENTRES && x->columns >= SKETCH_COLUMNS && x->rows >= SKETCH_ROWS)
         LP_TRY(lp_sketch_new(ctx, &scratch, x, &s.sketch));
     LP_NEW_GRID(ctx, &scratch, s.closest, s.chunks, CHUNK);
-    LP_NEW(ctx, &scratch, s.owner, x->rows);
     LP_NEW(ctx, &scratch, s.chunk_sums, s.chunks);
-    LP_NEW_GRID(ctx, &scratch, s.gaps, wanted, trials);
-    LP_NEW_GRID(ctx, &scratch, s.would_be, trials, x->rows);
+    if (x->columns < LP_DEAR_COLUMNS) {
+        const lp_rows all = lp_all_rows(x);
+        LP_TRY(lp_targets_exact(ctx, &scratch, &lp_exact_differences, &all, &s.packed));
+    } else {
+        LP_NEW(ctx, &scratch, s.owner, x->rows);
+        LP_NEW_GRID(ctx, &scratch, s.gaps, wanted, trials);
+        LP_NEW_GRID(ctx, &scratch, s.would_be, trials, x->rows);
+    }
     LP_NEW_GRID(ctx, &scratch, s.trial_sums, trials, s.chunks);
     for (size_t row = 0; row < x->rows; row++)
         s.closest[row] = INFINITY;

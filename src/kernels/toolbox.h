@@ -37,6 +37,8 @@ typedef struct lp_toolbox_kernels {
     void (*divide)(float *values, const float *shares, float share, size_t count);
     /* values = max(min(values, rivals), floors), for a padded count. Returns the least. */
     float (*lower)(float *values, const float *rivals, const float *floors, size_t count);
+    /* values = min(values, caps). Returns their sum. */
+    double (*cap)(float *values, const float *caps, size_t count);
     /* values = max(values, others). */
     void (*raise)(float *values, const float *others, size_t count);
     /* values = a values + b others + c. */

@@ -174,6 +174,16 @@ static float lower_values(float *values, const float *rivals, const float *floor
     return least_lane(lowest);
 }
 
+static double cap(float *values, const float *caps, size_t count) {
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (size_t k = 0; k < count; k++) {
+        values[k] = caps[k] < values[k] ? caps[k] : values[k];
+        sum += values[k];
+    }
+    return sum;
+}
+
 static void raise_values(float *values, const float *others, size_t count) {
 #pragma omp simd
     for (size_t k = 0; k < count; k++)
@@ -308,6 +318,7 @@ static const lp_toolbox_kernels toolbox_kernels = {.differences = differences,
                                                    .add_roots = add_roots,
                                                    .divide = divide,
                                                    .lower = lower_values,
+                                                   .cap = cap,
                                                    .raise = raise_values,
                                                    .mix = mix,
                                                    .centre_batch = centre_batch,

@@ -19,15 +19,25 @@ static void measure_with(void (*kernel)(const lp_product *), lp_scanner *scanner
                          .c_stride = scanner->stride});
 }
 
+static void pack_panel(const lp_targets *targets, size_t first) {
+    const lp_rows rows = targets->rows;
+    const size_t columns = rows.matrix.columns, count = lp_min(LP_PANEL, rows.count - first);
+    float *panel = lp_targets_panel(targets, first);
+    size_t starts[LP_PANEL];
+    for (size_t i = 0; i < count; i++)
+        starts[i] = lp_rows_at(&rows, first + i) * columns;
+    for (size_t k = 0; k < columns; k++, panel += LP_PANEL) {
+        for (size_t i = 0; i < count; i++)
+            panel[i] = lp_value(&rows.matrix, 0, starts[i] + k);
+        for (size_t i = count; i < LP_PANEL; i++)
+            panel[i] = INFINITY;
+    }
+}
+
 static void pack_values(const lp_kernels *kernels, lp_targets *targets) {
     LP_UNUSED(kernels);
-    const lp_rows rows = targets->rows;
-    for (size_t i = 0; i < targets->padded; i++) {
-        float *lane = lp_targets_panel(targets, i - i % LP_PANEL) + i % LP_PANEL;
-        for (size_t k = 0; k < rows.matrix.columns; k++)
-            lane[k * LP_PANEL] =
-                i < rows.count ? lp_value(&rows.matrix, lp_rows_at(&rows, i), k) : INFINITY;
-    }
+    for (size_t first = 0; first < targets->padded; first += LP_PANEL)
+        pack_panel(targets, first);
 }
 
 static void load_values(lp_scanner *scanner) {
@@ -96,6 +106,14 @@ lp_status lp_targets_exact(lp_context *ctx, lp_arena *arena, const lp_exact_form
                            const lp_rows *rows, lp_targets *targets) {
     LP_TRY(lp_targets_new(ctx, arena, rows->count, rows->matrix.columns, targets));
     targets->form = form;
-    lp_targets_pack(lp_kernels_pick(), targets, rows);
+    if (form != &lp_exact_differences) {
+        lp_targets_pack(lp_kernels_pick(), targets, rows);
+        return LP_OK;
+    }
+    targets->rows = *rows;
+    targets->padded = lp_round_up(rows->count, LP_PANEL);
+#pragma omp parallel for num_threads(ctx->threads) if (rows->count * rows->matrix.columns > 100000)
+    for (size_t first = 0; first < targets->padded; first += LP_PANEL)
+        pack_panel(targets, first);
     return LP_OK;
 }

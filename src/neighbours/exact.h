@@ -22,19 +22,21 @@ static inline float *lp_targets_panel(const lp_targets *targets, size_t first) {
     return targets->panels + first * targets->rows.matrix.columns;
 }
 
-/* Squared distances from `count` rows of floats to that panel, LP_PANEL for each. */
+/* Squared distances from `count` rows of floats to the `span` targets from that panel on, `span`
+ * for each. It is a multiple of LP_PANEL. */
 static inline void lp_panel_distances(const lp_kernels *kernels, const lp_targets *targets,
-                                      size_t first, const float *rows, size_t count,
+                                      size_t first, size_t span, const float *rows, size_t count,
                                       float *squared) {
     const size_t columns = targets->rows.matrix.columns;
     kernels->toolbox->differences(&(lp_product){.rows = count,
-                                                .columns = LP_PANEL,
+                                                .columns = span,
                                                 .depth = columns,
                                                 .a = rows,
                                                 .a_stride = columns,
                                                 .b = lp_targets_panel(targets, first),
+                                                .b_stride = LP_PANEL * columns,
                                                 .c = squared,
-                                                .c_stride = LP_PANEL});
+                                                .c_stride = span});
 }
 
 /* Makes room for the rows in a form, and packs them. */

@@ -73,5 +73,6 @@ static inline float lp_tree_span(const lp_tree *tree, size_t node, const float *
 /* Squared distances from a point to a leaf's rows, and infinities up to LP_PANEL. */
 static inline void lp_tree_measure(const lp_tree *tree, size_t leaf, const float *point,
                                    float *squared) {
-    lp_panel_distances(tree->kernels, &tree->targets, tree->nodes[leaf].first, point, 1, squared);
+    lp_panel_distances(tree->kernels, &tree->targets, tree->nodes[leaf].first, LP_PANEL, point, 1,
+                       squared);
 }
