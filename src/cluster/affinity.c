@@ -134,8 +134,9 @@ static float first_reach(const network *n, size_t row) {
     return nearest;
 }
 
+/* Without a branch, which no processor could predict. */
 static inline double positive(double value) {
-    return value > 0 ? value : 0;
+    return (value + fabs(value)) / 2;
 }
 
 /* Brings a row's availabilities up to date with the support, then sends its responsibilities. */

@@ -2,6 +2,8 @@
 #include "report/cluster_result.h"
 #include "report/result.h"
 
+#include <string.h>
+
 #define FIGURE(type, name, title)                                                                  \
     { #name, title, offsetof(type, name) }
 
@@ -48,11 +50,46 @@ static json_t *numbers_json(const double *values, size_t count) {
     return list;
 }
 
-static json_t *integers_json(const int32_t *values, size_t count) {
-    json_t *list = json_array();
+/* Lists with an item for each row are written straight out: as JSON values they would take longer
+ * than the clustering. */
+typedef struct list_writer {
+    FILE *stream;
+    size_t used;
+    bool started;
+    char text[4096];
+} list_writer;
+
+static list_writer list_begin(FILE *stream, const char *key) {
+    fprintf(stream, ", \"%s\": [", key);
+    return (list_writer){stream};
+}
+
+static inline void list_add(list_writer *list, int32_t value) {
+    char item[32], *const end = item + 16, *first = end;
+    for (uint32_t rest = (uint32_t)abs(value); rest || first == end; rest /= 10)
+        *--first = (char)('0' + rest % 10);
+    if (value < 0)
+        *--first = '-';
+    if (list->started)
+        *--first = ',';
+    list->started = true;
+    memcpy(list->text + list->used, first, 16);
+    list->used += (size_t)(end - first);
+    if (list->used + 16 > sizeof list->text) {
+        fwrite(list->text, 1, list->used, list->stream);
+        list->used = 0;
+    }
+}
+
+static void list_end(const list_writer *list) {
+    fprintf(list->stream, "%.*s]", (int)list->used, list->text);
+}
+
+static void print_list(FILE *stream, const char *key, const int32_t *values, size_t count) {
+    list_writer list = list_begin(stream, key);
     for (size_t i = 0; i < count; i++)
-        lp_json_push(&list, json_integer(values[i]));
-    return list;
+        list_add(&list, values[i]);
+    list_end(&list);
 }
 
 static size_t file_row(const lp_split *split, size_t row) {
@@ -66,7 +103,7 @@ typedef struct cursor {
     int32_t cluster;
 } cursor;
 
-static bool look(const lp_clustering *c, const lp_split *split, cursor *at) {
+static inline bool look(const lp_clustering *c, const lp_split *split, cursor *at) {
     if (at->row == (split->rows ? split->rows : c->partition.rows))
         return false;
     at->held_out = at->pool == c->partition.rows || file_row(split, at->pool) != at->row;
@@ -80,23 +117,24 @@ static void advance(cursor *at) {
     at->pool += !at->held_out;
 }
 
-static json_t *assignments_json(const lp_clustering *c, const lp_split *split) {
-    /* Rows share their cluster's value, which spares an allocation for each. */
-    json_auto_t *numbers = json_array();
-    for (json_int_t cluster = LP_NOISE; cluster < (json_int_t)c->partition.clusters; cluster++)
-        lp_json_push(&numbers, json_integer(cluster));
-    json_t *list = json_array();
+static void print_row_lists(FILE *stream, const lp_clustering *c, const lp_split *split) {
+    const lp_partition *p = &c->partition;
+    if (split->rows)
+        print_list(stream, "test_rows", split->row_of + split->kept, split->rows - split->kept);
+    if (c->test_assignments)
+        print_list(stream, "test_assignments", c->test_assignments,
+                   c->prepared->data->test->values.rows);
+    if (p->core || !isnan(p->least_density)) {
+        list_writer marked = list_begin(stream, p->core ? "core" : "anomalies");
+        for (size_t row = 0; row < p->rows; row++)
+            if (p->core ? p->core[row] : lp_is_anomaly(p, row))
+                list_add(&marked, (int32_t)file_row(split, row));
+        list_end(&marked);
+    }
+    list_writer clusters = list_begin(stream, "assignments");
     for (cursor at = {0}; look(c, split, &at); advance(&at))
-        lp_json_push(&list, json_incref(json_array_get(numbers, (size_t)at.cluster + 1)));
-    return list;
-}
-
-static json_t *marked_rows_json(const lp_partition *p, const lp_split *split) {
-    json_t *rows = json_array();
-    for (size_t row = 0; row < p->rows; row++)
-        if (p->core ? p->core[row] : lp_is_anomaly(p, row))
-            lp_json_push(&rows, lp_json_count(file_row(split, row)));
-    return rows;
+        list_add(&clusters, at.cluster);
+    list_end(&clusters);
 }
 
 static json_t *scores_json(const lp_clustering *c) {
@@ -115,17 +153,22 @@ static json_t *scores_json(const lp_clustering *c) {
     return scores;
 }
 
+static bool is_left_open(const lp_setting *setting, const json_t *value) {
+    return json_is_null(value) ||
+           (json_is_number(value) && json_number_value(value) < setting->low);
+}
+
 static json_t *options_json(const lp_clustering *c) {
     json_t *options = lp_settings_json(lp_cluster_settings, &c->options);
     for (const lp_setting *setting = lp_cluster_settings; setting->name; setting++)
-        if (!lp_clusterer_reads(c->method, setting->name))
+        if (!lp_clusterer_reads(c->method, setting->name) ||
+            is_left_open(setting, json_object_get(options, setting->name)))
             json_object_del(options, setting->name);
     lp_json_set(&options, "features", json_string(c->options.features));
     return options;
 }
 
-json_t *lp_clustering_json(const lp_clustering *clustering, const lp_split *split) {
-    const lp_clustering *c = clustering;
+static json_t *summary_json(const lp_clustering *c, const lp_split *split) {
     const lp_partition *p = &c->partition;
     json_t *result =
         json_pack("{s:s, s:o, s:o, s:o, s:b, s:o}", "method", c->options.method, "options",
@@ -144,17 +187,25 @@ json_t *lp_clustering_json(const lp_clustering *clustering, const lp_split *spli
         lp_json_set(&result, "cluster_labels", json_incref(labels));
     if (p->centres)
         lp_json_set(&result, "centres", json_incref(centres));
-    if (c->test_assignments) {
-        const size_t tests = c->prepared->data->test->values.rows;
+    if (c->test_assignments)
         lp_json_set(&result, "test_accuracy", lp_json_number(lp_tally_accuracy(c->test)));
-        lp_json_set(&result, "test_assignments", integers_json(c->test_assignments, tests));
-        if (split->rows)
-            lp_json_set(&result, "test_rows", integers_json(split->row_of + split->kept, tests));
-    }
-    if (p->core || !isnan(p->least_density))
-        lp_json_set(&result, p->core ? "core" : "anomalies", marked_rows_json(p, split));
-    lp_json_set(&result, "assignments", assignments_json(c, split));
     return result;
+}
+
+lp_status lp_variants_print(lp_context *ctx, FILE *stream, const lp_variant *variants, size_t count,
+                            const lp_split *split) {
+    fputs(count > 1 ? "{\"results\": [" : "", stream);
+    for (size_t i = 0; i < count; i++) {
+        json_auto_t *summary = summary_json(variants[i].clustering, split);
+        fputs(i ? ", {" : "{", stream);
+        if (!summary || (json_dumpf(summary, stream, JSON_EMBED | JSON_REAL_PRECISION(15)) != 0 &&
+                         !ferror(stream)))
+            return LP_FAIL(ctx, LP_NO_MEMORY, "out of memory");
+        print_row_lists(stream, variants[i].clustering, split);
+        fputc('}', stream);
+    }
+    fputs(count > 1 ? "]}\n" : "\n", stream);
+    return LP_OK;
 }
 
 void lp_assignments_print(FILE *stream, const lp_clustering *clustering, const lp_split *split) {

@@ -33,7 +33,9 @@ typedef struct lp_variant {
     const char *title;
 } lp_variant;
 
-json_t *lp_clustering_json(const lp_clustering *clustering, const lp_split *split);
+/* One line of JSON: the only variant, or an object whose `results` lists them. */
+lp_status lp_variants_print(lp_context *ctx, FILE *stream, const lp_variant *variants, size_t count,
+                            const lp_split *split);
 /* `row,cluster`, and the label, core flag and density where they apply. */
 void lp_assignments_print(FILE *stream, const lp_clustering *clustering, const lp_split *split);
 

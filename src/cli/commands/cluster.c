@@ -71,15 +71,6 @@ static lp_status read_options(cli *app, job *j) {
     return LP_OK;
 }
 
-static json_t *result_json(const job *j) {
-    if (j->count == 1)
-        return lp_clustering_json(j->variants->clustering, &j->judging.split);
-    json_t *results = json_array();
-    for (size_t i = 0; i < j->count; i++)
-        lp_json_push(&results, lp_clustering_json(j->variants[i].clustering, &j->judging.split));
-    return json_pack("{s:o}", "results", results);
-}
-
 static lp_status write_one(lp_context *ctx, lp_outputs *outputs, const char *folder, const job *j) {
     const lp_clustering *c = j->variants->clustering;
     FILE *stream;
@@ -97,14 +88,14 @@ static lp_status write_one(lp_context *ctx, lp_outputs *outputs, const char *fol
     return LP_OK;
 }
 
-static lp_status write_out(cli *app, const char *folder, const job *j, const json_t *result) {
+static lp_status write_out(cli *app, const char *folder, const job *j) {
     lp_context *ctx = &app->ctx;
     LP_OUTPUTS(outputs);
     FILE *stream;
     if (j->count == 1)
         LP_TRY(write_one(ctx, &outputs, folder, j));
     LP_TRY(lp_outputs_open_in(ctx, &outputs, folder, "result.json", &stream));
-    LP_TRY(lp_json_print(ctx, stream, result));
+    LP_TRY(lp_variants_print(ctx, stream, j->variants, j->count, &j->judging.split));
     LP_TRY(lp_outputs_open_in(ctx, &outputs, folder, "report.html", &stream));
     LP_TRY(lp_cluster_page(ctx, stream, j->variants, j->count,
                            &(lp_origin){app->argv, ctx->seed, j->data}));
@@ -114,7 +105,6 @@ static lp_status write_out(cli *app, const char *folder, const job *j, const jso
 static lp_status print_tables(cli *app, const job *j) {
     const lp_clustering *c = j->variants->clustering;
     lp_table table;
-    cli_clear_bar(app);
     if (j->count > 1) {
         LP_TRY(lp_variants_table(&app->ctx, &app->arena, j->variants, j->count, &table));
         lp_table_write(stdout, &table, LP_TABLE_TEXT);
@@ -147,14 +137,15 @@ static lp_status cluster(cli *app) {
         LP_TRY(lp_cluster_prepared(ctx, j.prepared, &j.options[i], &j.variants[i].clustering));
         LP_TRY(lp_clustering_judge(ctx, j.variants[i].clustering, j.judging.held_out, depth));
     }
-    json_auto_t *result = out || app->common.json ? result_json(&j) : NULL;
     if (out)
-        LP_TRY(write_out(app, out, &j, result));
-    if (!app->common.json)
-        LP_TRY(print_tables(app, &j));
-    if (out && !app->common.json)
+        LP_TRY(write_out(app, out, &j));
+    cli_clear_bar(app);
+    if (app->common.json)
+        return lp_variants_print(ctx, stdout, j.variants, j.count, &j.judging.split);
+    LP_TRY(print_tables(app, &j));
+    if (out)
         printf("\nWritten to %s\n", out);
-    return cli_json(app, result);
+    return LP_OK;
 }
 
 const cli_command cli_cluster = {
