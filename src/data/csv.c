@@ -59,7 +59,8 @@ static void take_cell(void *cell, size_t size, void *user) {
 static void end_record(int end, void *user) {
     reader *r = user;
     /* DOS ends a file with a control character. */
-    const bool filled = (size_t)(r->next - r->text) > r->count && *r->text != '\x1a';
+    const bool filled =
+        (size_t)(r->next - r->text) > r->count && (r->count > 1 || strcmp(r->text, "\x1a") != 0);
     if (r->status == LP_OK && filled)
         r->status = r->visit(r->ctx, r->user, &(lp_record){r->cells, r->count, r->record_line});
     if (r->status != LP_OK)
@@ -174,7 +175,7 @@ static bool needs_guard(const char *text) {
 void lp_csv_write(FILE *stream, const char *text) {
     const size_t length = strlen(text);
     const bool padded = length && (text[0] == ' ' || text[length - 1] == ' ');
-    const bool quoted = padded || strpbrk(text, ",;\t\"\r\n");
+    const bool quoted = padded || strpbrk(text, ",;|\t\"\r\n");
     if (quoted)
         fputc('"', stream);
     if (needs_guard(text))

@@ -1,8 +1,8 @@
 #include "data/export.h"
 
 #include "base/number.h"
+#include "data/names.h"
 
-#include <fnmatch.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,14 +29,10 @@ bool lp_classes_are_numbers(const lp_classes *classes) {
     return true;
 }
 
-static bool has_extension(const char *path, const char *pattern) {
-    return fnmatch(pattern, path, FNM_CASEFOLD) == 0;
-}
-
 static lp_status write_csv(lp_context *ctx, const lp_data *data, const char *path,
                            lp_outputs *outputs) {
     FILE *stream;
-    if (has_extension(path, "*.csv")) {
+    if (lp_name_fits(path, "*.csv")) {
         if (data->test)
             lp_note(ctx, "the test set is left out; --format csv --out FOLDER writes both");
         LP_TRY(lp_outputs_open(ctx, outputs, path, &stream));
@@ -123,7 +119,7 @@ static bool lies_inside(const char *path, const char *folder) {
 
 lp_status lp_export(lp_context *ctx, const lp_data *data, const char *format, const char *path) {
     if (!format)
-        format = has_extension(path, "*.csv") ? "csv" : has_extension(path, "*.npz") ? "npz" : NULL;
+        format = lp_name_fits(path, "*.csv") ? "csv" : lp_name_fits(path, "*.npz") ? "npz" : NULL;
     if (!format)
         return LP_FAIL(
             ctx, LP_BAD_OPTION,
@@ -132,7 +128,7 @@ lp_status lp_export(lp_context *ctx, const lp_data *data, const char *format, co
             path);
     const struct format *chosen;
     LP_CHOOSE(ctx, &lp_export_formats, format, chosen);
-    const bool is_file = chosen->write == write_npz || has_extension(path, "*.csv");
+    const bool is_file = chosen->write == write_npz || lp_name_fits(path, "*.csv");
     if (data->folder && !is_file && lies_inside(path, data->source))
         return LP_FAIL(ctx, LP_BAD_INPUT, "%s: lies inside its source, %s", path, data->source);
     LP_OUTPUTS(outputs);

@@ -1,6 +1,7 @@
 #include "data/image.h"
 
-#include <fnmatch.h>
+#include "data/names.h"
+
 #include <string.h>
 
 #define MAGIC(at, bytes) at, bytes, sizeof(bytes) - 1
@@ -14,7 +15,7 @@ static const struct image_type {
     lp_decoder *decode;
 } types[] = {
     {"PNG", "*.png", MAGIC(0, "\x89PNG"), lp_decode_png},
-    {"JPEG", "*.@(jpg|jpeg|jpe|jfif)", MAGIC(0, "\xff\xd8\xff"), lp_decode_jpeg},
+    {"JPEG", "*.jp[eg]|*.jpeg|*.jfif", MAGIC(0, "\xff\xd8\xff"), lp_decode_jpeg},
     {"TIFF", "*.tif", MAGIC(0, "II*\0")},
     {"TIFF", "*.tiff", MAGIC(0, "MM\0*")},
     {"HEIC", "*.hei[cf]", MAGIC(4, "ftyphei")},
@@ -22,7 +23,7 @@ static const struct image_type {
     {"WebP", "*.webp", MAGIC(8, "WEBPVP8")},
     {"GIF", "*.gif", MAGIC(0, "GIF8")},
     {"BMP", "*.bmp", MAGIC(0, "BM")},
-    {"JPEG 2000", "*.@(jp2|j2k)"},
+    {"JPEG 2000", "*.jp2|*.j2k"},
     {"JPEG XL", "*.jxl"},
     {"Netpbm", "*.p[bgnp]m"},
     {"DICOM", "*.dcm"},
@@ -47,7 +48,7 @@ const char *lp_image_type(const lp_input *input) {
 const char *lp_image_type_of_name(const char *name) {
     const char *extension = strrchr(name, '.');
     for (size_t i = 0; extension && i < LP_COUNT(types); i++)
-        if (fnmatch(types[i].pattern, extension, FNM_CASEFOLD | FNM_EXTMATCH) == 0)
+        if (lp_name_fits(extension, types[i].pattern))
             return types[i].name;
     return NULL;
 }

@@ -22,19 +22,13 @@ bool lp_names_labels(const lp_read_options *options, const char *name) {
     double number;
     if (options->label_column && !lp_parse_digits(options->label_column, &number))
         return lp_csv_is_named(name, options->label_column);
-    return lp_csv_is_named(name, "label") || lp_csv_is_named(name, "labels") ||
-           lp_csv_is_named(name, "class") || lp_csv_is_named(name, "target");
+    return lp_name_fits(name, "label|labels|class|target");
 }
 
 bool lp_names_ids(const char *name) {
-    static const char *const any_case[] = {
-        "id",       "*[ _.-]id", "id[ _.-]*", "uid",  "[ug]uid",   "index",
-        "idx",      "row",       "rowid",     "#",    "no.",       "file",
-        "filename", "file_name", "filepath",  "path", "Unnamed: *"};
-    for (size_t i = 0; i < LP_COUNT(any_case); i++)
-        if (fnmatch(any_case[i], name, FNM_CASEFOLD) == 0)
-            return true;
-    return fnmatch("*[[:lower:]]I[dD]", name, 0) == 0;
+    return lp_name_fits(name, "id|*[ _.-]id|id[ _.-]*|uid|[ug]uid|index|idx|row|rowid|#|no.|file|"
+                              "filename|file_name|filepath|path|Unnamed: *") ||
+           fnmatch("*[[:lower:]]I[dD]", name, 0) == 0;
 }
 
 lp_cell_kind lp_column_kind(const lp_record *records, size_t count, size_t column) {
@@ -309,9 +303,9 @@ static lp_status judge_rest(lp_context *ctx, const planner *p, bool followed) {
         p->roles[0] = LP_ID;
         p->layout->counted = true;
     }
+    find_label_beside_image(ctx, p);
     if (p->request->labels_only)
         return find_only_label(ctx, p);
-    find_label_beside_image(ctx, p);
     for (size_t j = 0, notes = 0; !like && j < p->width && notes < MOST_NOTES; j++)
         notes += judged[j] && note_column(ctx, p, j);
     return LP_OK;
@@ -331,7 +325,8 @@ lp_status lp_layout_columns(lp_context *ctx, lp_arena *arena, const lp_request *
     LP_TRY(judge_rest(ctx, &p, followed));
     if (!request->labels_only && !count_role(&p, LP_FEATURE))
         return LP_FAIL(ctx, LP_BAD_INPUT,
-                       "%s: line %zu: no column but ids and labels holds numbers", sample->name,
-                       layout->first_line);
+                       "%s: line %zu: no column but ids and labels holds numbers; a file of labels "
+                       "goes after --labels",
+                       sample->name, layout->first_line);
     return find_mark(ctx, &p);
 }

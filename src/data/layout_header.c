@@ -74,7 +74,8 @@ static size_t find_by_label(const lp_read_options *options, const lp_sample *sam
             (i > first_data && has_number(record)))
             continue;
         for (size_t j = 0; j < record->count; j++)
-            if (lp_names_labels(options, record->cells[j]) && !recurs(sample, i, j))
+            if (lp_names_labels(options, record->cells[j]) &&
+                (i < first_data || !recurs(sample, i, j)))
                 return i;
     }
     return NONE;

@@ -1,5 +1,6 @@
 #include "data/names.h"
 
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,6 +42,20 @@ lp_status lp_match_names(lp_context *ctx, lp_arena *arena, const lp_texts *have,
         (*places)[wanted[j]] = found ? had[i++] : LP_UNMATCHED;
     }
     return LP_OK;
+}
+
+/* fnmatch has alternatives of its own, but allocates for them, which may fail. */
+bool lp_name_fits(const char *name, const char *patterns) {
+    for (;; patterns++) {
+        char pattern[64] = "";
+        const size_t length = strcspn(patterns, "|");
+        memcpy(pattern, patterns, lp_min(length, sizeof pattern - 1));
+        if (fnmatch(pattern, name, FNM_CASEFOLD) == 0)
+            return true;
+        patterns += length;
+        if (!*patterns)
+            return false;
+    }
 }
 
 static int by_bytes(const void *a, const void *b) {

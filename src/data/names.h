@@ -10,6 +10,9 @@
 lp_status lp_match_names(lp_context *ctx, lp_arena *arena, const lp_texts *have,
                          const lp_texts *want, bool any_case, size_t **places);
 
+/* Whether the name fits one of the shell patterns, which bars separate, in any letter case. */
+bool lp_name_fits(const char *name, const char *patterns);
+
 /* In byte order. */
 void lp_sort_texts(lp_texts *texts);
 

@@ -1,9 +1,9 @@
 /* NumPy's NPZ: a zip archive of NPY arrays, through libzip. */
 #include "data/formats.h"
 
+#include "data/names.h"
 #include "data/parts.h"
 
-#include <fnmatch.h>
 #include <string.h>
 #include <zip.h>
 
@@ -96,7 +96,7 @@ static lp_status list_arrays(lp_context *ctx, lp_arena *arena, const npz *z, lp_
         const char *name = zip_get_name(z->archive, (zip_uint64_t)i, 0);
         if (!name)
             return fail(ctx, file, zip_get_error(z->archive));
-        if (fnmatch("*.npy", name, 0) == 0)
+        if (lp_name_fits(name, "*.npy"))
             LP_TRY(lp_texts_add(ctx, arena, names, name));
     }
     if (names->count > MOST_ARRAYS)

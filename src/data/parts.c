@@ -1,7 +1,8 @@
 #include "data/parts.h"
 
+#include "data/names.h"
+
 #include <ctype.h>
-#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -13,13 +14,13 @@ static const struct word {
     lp_part part;
     content content;
 } words[] = {
-    {"train?(ing)", LP_POOL},
-    {"@(test?(ing)|t10k)", LP_TEST},
-    {"val?(id?(ation))", LP_VALIDATION},
-    {"@(x|image?(s)|img?(s)|feature?(s)|embedding?(s)|input?(s)|idx[34])", LP_NO_PART, VALUES},
-    {"@(y|label?(s)|target?(s)|class?(es)|idx1)", LP_NO_PART, LABELS},
-    {"@(name?(s)|id?(s)|submission|mapping|answers|readme)", LP_NO_PART, NEITHER},
-    {"@(data|set|idx?(2)|?(u)byte|short|int|float|double|csv|tsv|txt|np[yz]|gz)"},
+    {"train|training", LP_POOL},
+    {"test|testing|t10k", LP_TEST},
+    {"val|valid|validation", LP_VALIDATION},
+    {"x|image|images|img|imgs|feature|features|embeddings|inputs|idx[34]", LP_NO_PART, VALUES},
+    {"y|label|labels|target|targets|class|classes|idx1", LP_NO_PART, LABELS},
+    {"name|names|id|ids|submission|mapping|answers|readme", LP_NO_PART, NEITHER},
+    {"data|set|idx|idx2|ubyte|byte|short|int|float|double|csv|tsv|txt|np[yz]|gz"},
 };
 
 typedef struct meaning {
@@ -30,7 +31,7 @@ typedef struct meaning {
 
 static const struct word *find_word(const char *text) {
     for (size_t i = 0; i < LP_COUNT(words); i++)
-        if (fnmatch(words[i].pattern, text, FNM_EXTMATCH | FNM_CASEFOLD) == 0)
+        if (lp_name_fits(text, words[i].pattern))
             return &words[i];
     return NULL;
 }

@@ -1,33 +1,38 @@
 #include "data/pictures.h"
 
+#include "data/folder.h"
 #include "data/image.h"
 #include "data/names.h"
 
 #include <errno.h>
-#include <fnmatch.h>
-#include <fts.h>
 #include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static void close_walk(FTS **walk) {
-    if (*walk)
-        fts_close(*walk);
-}
+typedef struct walk {
+    lp_data *data;
+    char path[PATH_MAX];
+    size_t root; /* Where the part of `path` below the folder starts. */
+} walk;
 
-static bool is_hidden(const char *name) {
-    return name[0] == '.' || strcmp(name, "__MACOSX") == 0 || strcmp(name, "@eaDir") == 0;
+/* The folders that are being walked; a link may lead back to one of them. */
+typedef struct ancestor {
+    lp_file_identity identity;
+    const struct ancestor *above;
+} ancestor;
+
+static lp_status cannot_read(lp_context *ctx, const char *path) {
+    return LP_FAIL(ctx, LP_IO_ERROR, "%s: cannot read: %s", path, strerror(errno));
 }
 
 /* `select` draws its questions beside the answers file, which may lie among the pictures. */
-static lp_status is_contact_sheet(lp_context *ctx, const FTSENT *entry, bool *sheet) {
-    char answers[PATH_MAX];
+static lp_status is_contact_sheet(lp_context *ctx, const walk *w, bool *sheet) {
     *sheet = false;
-    if (entry->fts_level > 1 || fnmatch("*.png", entry->fts_name, 0) != 0)
+    if (strchr(w->path + w->root, '/') || !lp_name_fits(w->path + w->root, "*.png"))
         return LP_OK;
-    snprintf(answers, sizeof answers, "%.*s.csv", (int)(strlen(entry->fts_path) - strlen(".png")),
-             entry->fts_path);
+    char answers[PATH_MAX];
+    memcpy(stpcpy(answers, w->path) - strlen("png"), "csv", sizeof "csv");
     if (access(answers, R_OK) != 0)
         return LP_OK;
     LP_INPUT(input);
@@ -36,55 +41,71 @@ static lp_status is_contact_sheet(lp_context *ctx, const FTSENT *entry, bool *sh
     return LP_OK;
 }
 
-static lp_status is_picture(lp_context *ctx, const FTSENT *entry, bool *picture) {
-    *picture = lp_image_type_of_name(entry->fts_name);
+static lp_status is_picture(lp_context *ctx, const walk *w, const char *name, bool *picture) {
+    *picture = lp_image_type_of_name(name);
     if (*picture) {
         bool sheet;
-        LP_TRY(is_contact_sheet(ctx, entry, &sheet));
+        LP_TRY(is_contact_sheet(ctx, w, &sheet));
         *picture = !sheet;
-    } else if (entry->fts_info == FTS_F && !strchr(entry->fts_name, '.')) {
+    } else if (!strchr(name, '.')) {
         LP_INPUT(input);
-        LP_TRY(lp_input_open(ctx, entry->fts_path, &input));
+        LP_TRY(lp_input_open(ctx, w->path, &input));
         *picture = lp_image_type(&input);
     }
     return LP_OK;
 }
 
-static lp_status take_entry(lp_context *ctx, const FTSENT *entry, size_t root, lp_data *data) {
-    if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS)
-        return LP_FAIL(ctx, LP_IO_ERROR, "%s: cannot read: %s", entry->fts_path,
-                       strerror(entry->fts_errno));
-    if (entry->fts_info != FTS_F && entry->fts_info != FTS_SLNONE)
-        return LP_OK;
+static lp_status take_file(lp_context *ctx, const walk *w, const char *name,
+                           const struct stat *about) {
+    lp_data *data = w->data;
     bool picture = false;
-    if (!is_hidden(entry->fts_name))
-        LP_TRY(is_picture(ctx, entry, &picture));
+    if (S_ISREG(about->st_mode) && !lp_is_hidden(name))
+        LP_TRY(is_picture(ctx, w, name, &picture));
     data->strays += !picture;
     if (!picture)
         return LP_OK;
-    const char *name = entry->fts_path + root + (entry->fts_path[root] == '/');
-    if (!lp_is_utf8(name))
-        return LP_FAIL(ctx, LP_BAD_INPUT, "%s: its name is not UTF-8 text; rename it",
-                       entry->fts_path);
-    const lp_file_identity identity = {entry->fts_statp->st_dev, entry->fts_statp->st_ino};
+    if (!lp_is_utf8(w->path + w->root))
+        return LP_FAIL(ctx, LP_BAD_INPUT, "%s: its name is not UTF-8 text; rename it", w->path);
+    const lp_file_identity identity = {about->st_dev, about->st_ino};
     LP_TRY(lp_buffer_append(ctx, &data->arena, &data->files, &identity, sizeof identity));
-    return lp_texts_add(ctx, &data->arena, &data->row_names, name);
+    return lp_texts_add(ctx, &data->arena, &data->row_names, w->path + w->root);
+}
+
+/* `w->path` is `length` long and ends with a slash. */
+static lp_status walk_folder(lp_context *ctx, walk *w, size_t length, const ancestor *above) {
+    LP_AUTO(lp_close_folder) DIR *folder = opendir(w->path);
+    struct stat about;
+    if (!folder || fstat(dirfd(folder), &about) != 0)
+        return cannot_read(ctx, w->path);
+    const ancestor self = {{about.st_dev, about.st_ino}, above};
+    for (; above; above = above->above)
+        if (above->identity.device == about.st_dev && above->identity.inode == about.st_ino)
+            return LP_OK;
+    for (const struct dirent *entry; errno = 0, entry = readdir(folder);) {
+        const char *name = entry->d_name;
+        if (length + strlen(name) + 2 > sizeof w->path)
+            return LP_FAIL(ctx, LP_BAD_INPUT, "%s: its paths are too long", w->data->folder);
+        char *end = stpcpy(w->path + length, name);
+        /* A link that leads nowhere is an error only if it was to a picture. */
+        if (fstatat(dirfd(folder), name, &about, 0) != 0) {
+            if (errno != ENOENT || (lp_image_type_of_name(name) && !lp_is_hidden(name)))
+                return cannot_read(ctx, w->path);
+            about.st_mode = 0;
+        }
+        if (!S_ISDIR(about.st_mode))
+            LP_TRY(take_file(ctx, w, name, &about));
+        else if (!lp_is_hidden(name))
+            LP_TRY(walk_folder(ctx, w, (size_t)(stpcpy(end, "/") - w->path), &self));
+    }
+    return errno ? cannot_read(ctx, w->data->folder) : LP_OK;
 }
 
 lp_status lp_pictures_list(lp_context *ctx, const char *folder, lp_data *data) {
     LP_TRY(lp_copy_text(ctx, &data->arena, folder, &data->folder));
-    LP_AUTO(close_walk) FTS *walk = fts_open((char *[]){(char *)folder, NULL}, FTS_LOGICAL, NULL);
-    size_t root = 0;
-    for (FTSENT *entry; walk && (errno = 0, entry = fts_read(walk));) {
-        if (entry->fts_level == 0)
-            root = entry->fts_pathlen;
-        if (entry->fts_level > 0 && entry->fts_info == FTS_D && is_hidden(entry->fts_name))
-            fts_set(walk, entry, FTS_SKIP);
-        else
-            LP_TRY(take_entry(ctx, entry, root, data));
-    }
-    if (!walk || errno)
-        return LP_FAIL(ctx, LP_IO_ERROR, "%s: cannot read: %s", folder, strerror(errno));
+    walk w = {data};
+    snprintf(w.path, sizeof w.path, "%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/");
+    w.root = strlen(w.path);
+    LP_TRY(walk_folder(ctx, &w, w.root, NULL));
     data->values.rows = data->row_names.count;
     data->format = "pictures";
     lp_sort_texts(&data->row_names);

@@ -4,8 +4,6 @@
 #include "data/pictures.h"
 #include "data/settle.h"
 
-#include <fnmatch.h>
-
 enum { POOL, TEST, PARTS };
 
 static const lp_read_options defaults = {0};
@@ -123,7 +121,7 @@ static void release_parts(lp_data *(*read)[PARTS]) {
  */
 static bool stands_alone(lp_part_names test, const lp_read_options *options) {
     return test.values && !options->test && !lp_is_folder(test.values) &&
-           fnmatch("*.@(csv|tsv|txt)?(.gz)", test.values, FNM_EXTMATCH | FNM_CASEFOLD) != 0;
+           !lp_name_fits(test.values, "*.[ct]sv*|*.txt*");
 }
 
 lp_status lp_data_read(lp_context *ctx, const char *source, const lp_read_options *options,

@@ -86,6 +86,8 @@ lp_status lp_settle_pool(lp_context *ctx, const lp_read_options *options, lp_dat
         LP_TRY(lp_data_set_shape(ctx, pool, (lp_shape){MNIST_SIDE, MNIST_SIDE, 1}));
         lp_note(ctx, "%s: 784 columns of 0 to 255 are taken as 28x28 images", pool->source);
     }
+    if ((options->size.height || options->grey) && !lp_data_is_pictures(pool))
+        lp_note(ctx, "%s: --size and --grey change only PNG and JPEG files", pool->source);
     if (options->transpose)
         LP_TRY(transpose(ctx, pool));
     LP_TRY(settle_labels(ctx, options, pool));

@@ -170,6 +170,7 @@ def test_the_usual_names_of_idx_files(labelprop, images, labels):
     write(f"d/{labels}", idx_bytes(Y))
     write(f"d/{images.removesuffix('.gz')}.gz", gzip.compress(idx_bytes(X)))
     write("d/README.txt", "Some digits.")
+    write("d/out/labels.csv", "row,label")
     assert_loads(labelprop, ["d"], X, Y)
 
 

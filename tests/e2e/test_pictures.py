@@ -49,7 +49,7 @@ def test_a_folder_as_it_really_is(labelprop):
     write_picture("d/Dog/9.png", 255 - GREY)
     write_picture("d/loose.jpg", GREY // 2, format="PNG")
     write_picture("d/.cache/copy.png", GREY)
-    for stray in (".DS_Store", "cat/Thumbs.db", "cat/._b.PNG", "notes.txt"):
+    for stray in (".DS_Store", "cat/Thumbs.db", "cat/._b.PNG", "train.txt"):
         write(f"d/{stray}", b"\0\1")
     Path("d/cat/loop").symlink_to("..")
     x, y = [255 - GREY, GREY, GREY, GREY // 2], ["Dog", "cat", "cat", ""]

@@ -122,3 +122,21 @@ def test_a_newer_or_damaged_model_is_refused_by_name(labelprop):
     ):
         message = labelprop.error("predict", write("m.lp", content), "iris")
         assert "m.lp" in message and cause in message
+
+
+@pytest.mark.parametrize("model", sorted(FIXTURES.glob("*/*.lp")), ids=lambda path: path.stem)
+def test_a_model_of_any_release_predicts_what_it_did(labelprop, model):
+    data = model.parent / ("table.csv" if model.stem.startswith("table") else "images.npz")
+    got, expected = predicted(labelprop, model, data), read_csv(model.with_suffix(".csv"))
+    assert [row["label"] for row in got] == [row["label"] for row in expected]
+    for row, old in zip(got, expected, strict=True):
+        assert float(row["confidence"]) == pytest.approx(float(old["confidence"]), abs=2e-3)
+
+
+@pytest.mark.parametrize("folder", sorted(FIXTURES.glob("format-*")), ids=lambda path: path.name)
+def test_answers_of_any_release_find_their_rows(labelprop, folder):
+    header, *rows = read_csv(folder / "table.csv", dict_rows=False)
+    write("reversed.csv", table_text(row[:-1] for row in [header, *rows[::-1]]))
+    labelprop("export", "reversed.csv", "--answers", folder / "answers.csv", "--out", "t.csv")
+    got = {i: row["label"] for i, row in enumerate(read_csv("t.csv")[::-1]) if row["label"]}
+    assert got == {int(row["row"]): row["label"] for row in read_csv(folder / "answers.csv")}

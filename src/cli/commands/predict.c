@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 
+#include "classify/vote.h"
 #include "report/labels.h"
 
 static json_t *prediction_json(const lp_model *model, lp_prediction prediction,
@@ -25,6 +26,9 @@ static lp_status predict(cli *app) {
     lp_context *ctx = &app->ctx;
     LP_AUTO(lp_model_release) lp_model *model = NULL;
     LP_TRY(lp_model_load(ctx, app->operands[0], &model));
+    lp_vote_options vote = {0};
+    LP_TRY(cli_apply(app, lp_vote_settings, &vote));
+    LP_TRY(lp_vote_adjust(ctx, &model->store, &vote));
     LP_AUTO(lp_data_release) lp_data *rows = NULL;
     lp_read_options options = {0};
     LP_TRY(cli_apply(app, cli_data_settings, &options));
@@ -46,4 +50,4 @@ const cli_command cli_predict = {{"predict", "label new rows with a saved model"
                                  2,
                                  2,
                                  predict,
-                                 {cli_data_settings}};
+                                 {lp_vote_settings, cli_data_settings}};
