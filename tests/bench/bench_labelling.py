@@ -3,9 +3,13 @@
 import csv
 import json
 import subprocess
+import sys
 
 import numpy as np
 from harness import ROOT, dataset, program, read_part, scratch
+
+sys.path.append(str(ROOT / "tests" / "e2e"))
+from labelling import Server
 
 HEADER = "| Measure | Data | Result | Beside |"
 ANSWERS = scratch("answers.csv")
@@ -47,10 +51,6 @@ class Job:
         self.write(rows)
         return self.call("select", "--answers", ANSWERS, "--seed", seed, *arguments)
 
-    def errors(self, rows, seed):
-        self.write(rows)
-        return 100 * (1 - self.call("run", "--answers", ANSWERS, "--seed", seed)["pool_accuracy"])
-
 
 def slips(job):
     found, alarms = [], []
@@ -72,18 +72,30 @@ def slips(job):
     )
 
 
+def ask_on_page(job, first, seed):
+    """Leaves 200 answers in the file. The server spares each round the preparation."""
+    job.write(first)
+    with Server(job.source, "--answers", ANSWERS, "--seed", seed) as server:
+        for _ in range(6):
+            server.call("more", {"audit": False})
+            for asked in server.open_rows():
+                server.answer(asked, str(job.labels[asked]))
+
+
 def more_questions(job):
     trials = []
-    for seed in range(1 if job.large else 3):
-        first = rows = job.select([], seed)["representatives"]
-        while len(rows) < 200:
-            rows = rows + job.select(rows, seed, "--budget", 25)["representatives"]
-        uniform = job.select(first, seed, "--budget", 150, "--select", "random")["representatives"]
-        afresh = job.select([], seed, "--budget", 200)["representatives"]
-        trials.append([job.errors(r, seed) for r in (first, rows, first + uniform, afresh)])
+    for seed in range(3):
+        start, afresh = (job.call("run", "--seed", seed, "--budget", n) for n in (50, 200))
+        first = start["representatives"]
+        ask_on_page(job, first, seed)
+        ours = job.call("run", "--answers", ANSWERS, "--seed", seed)
+        others = np.setdiff1d(np.arange(len(job.labels)), first)
+        job.write([*first, *np.random.default_rng(seed).choice(others, 150, replace=False)])
+        uniform = job.call("run", "--answers", ANSWERS, "--seed", seed)
+        trials.append([100 - 100 * r["pool_accuracy"] for r in (start, ours, uniform, afresh)])
     start, ours, uniform, afresh = np.mean(trials, axis=0)
     row(
-        "Pool errors from 50 to 200 answers, 25 at a time",
+        "Pool errors from 50 to 200 answers, 25 at a time, mean of 3 seeds",
         job.name,
         f"{start:.2f}% to {ours:.2f}%",
         f"random rows {uniform:.2f}%, clustering afresh {afresh:.2f}%",

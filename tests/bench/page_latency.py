@@ -1,14 +1,10 @@
 """The labelling page's latencies in Chromium, as rows of bench_labelling.py's table."""
 
-import sys
 import time
 from statistics import median
 
 from bench_labelling import ANSWERS, Job, row
-from harness import ROOT
-
-sys.path.append(str(ROOT / "tests" / "e2e"))
-from labelling import Page, Server, start_chromium
+from labelling import Page, Server, start_chromium  # On the path that the suite has set.
 
 # From the key to the frame after the next question's pictures are drawn, and to the new result.
 TIMER = """
