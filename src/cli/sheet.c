@@ -2,7 +2,15 @@
 
 #include "report/sheet.h"
 
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
+
+static bool lies_in(const char *path, const char *folder) {
+    char inner[PATH_MAX], outer[PATH_MAX];
+    return folder && realpath(path, inner) && realpath(folder, outer) &&
+           strncmp(inner, outer, strlen(outer)) == 0 && inner[strlen(outer)] == '/';
+}
 
 lp_status cli_draw_questions(cli *app, const char *path, const lp_data *data,
                              const lp_answers *answers) {
@@ -17,15 +25,21 @@ lp_status cli_draw_questions(cli *app, const char *path, const lp_data *data,
     const size_t stem =
         extension && strcasecmp(extension, ".csv") == 0 ? (size_t)(extension - path) : strlen(path);
     LP_TRY(lp_format(ctx, &app->arena, &sheet, "%.*s.png", (int)stem, path));
-    if (count) {
-        LP_OUTPUTS(outputs);
-        FILE *stream;
-        LP_TRY(lp_outputs_open(ctx, &outputs, sheet, &stream));
-        LP_TRY(lp_sheet_write(ctx, stream, data, open, count));
-        LP_TRY(lp_data_commit(ctx, data, &outputs));
-    }
     cli_row(app, "Open questions", "%zu, in %s", count, path);
-    if (count)
-        cli_row(app, "Contact sheet", "%s", sheet);
+    if (!count)
+        return LP_OK;
+    if (lies_in(path, data->folder)) {
+        lp_note(ctx,
+                "%s is not drawn, since it would become a row of %s; keep the answers outside that "
+                "folder",
+                sheet, data->source);
+        return LP_OK;
+    }
+    LP_OUTPUTS(outputs);
+    FILE *stream;
+    LP_TRY(lp_outputs_open(ctx, &outputs, sheet, &stream));
+    LP_TRY(lp_sheet_write(ctx, stream, data, open, count));
+    LP_TRY(lp_data_commit(ctx, data, &outputs));
+    cli_row(app, "Contact sheet", "%s", sheet);
     return LP_OK;
 }

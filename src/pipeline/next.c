@@ -1,4 +1,4 @@
-/* Each row has a need: the chance that its label is wrong, and more if it lies far from every
+/* Each row has a need: more if its label is unsure, and more if it lies far from every
  * question, as the rows of a class not yet seen do. Questions are then placed one by one where they
  * most shorten the way from needy rows to their nearest question, which is greedy facility
  * location. So a question is typical of many unsure rows, and no two go to the same ones. */
@@ -12,7 +12,7 @@
 enum { MOST_CLIENTS = 4000, MOST_CANDIDATES = 1000, MOST_IN_A_ROUND = 100 };
 
 /* The need of a sure row at the mean distance from its nearest question. */
-static const float least_need = 0.003F;
+static const float least_need = 0.002F;
 
 typedef struct planner {
     lp_matrix space;
@@ -40,12 +40,21 @@ bool lp_answers_guide(const lp_answers *answers, const lp_selector *method) {
     return false;
 }
 
+/* Doubt that all rows share tells none apart, so it is measured from the surest. Squaring it keeps
+ * many slightly unsure rows from outweighing the few that are wrong. */
 static lp_status find_unsure(lp_context *ctx, const lp_request *request, const lp_answers *answers,
                              float *unsure) {
     LP_AUTO(lp_fit_release) lp_fit *fit = NULL;
     LP_TRY(lp_fit_answers(ctx, request->prepared, request->options, answers, &fit));
-    for (size_t row = 0; row < request->prepared->features.rows; row++)
-        unsure[row] = fit->sources[row] == LP_UNREACHED ? 1 : 1 - fit->result.confidence[row];
+    const size_t rows = request->prepared->features.rows;
+    float surest = 0;
+    for (size_t row = 0; row < rows; row++)
+        if (fit->sources[row] != LP_ANSWER)
+            surest = fmaxf(surest, fit->result.confidence[row]);
+    for (size_t row = 0; row < rows; row++) {
+        const float lack = surest - fit->result.confidence[row];
+        unsure[row] = fit->sources[row] == LP_UNREACHED ? 1 : lack * lack;
+    }
     return LP_OK;
 }
 

@@ -103,6 +103,9 @@ lp_status lp_sitting_split(lp_context *ctx, lp_sitting *sitting, size_t row, lp_
     LP_SNAPSHOT(now);
     LP_TRY(lp_sitting_look(ctx, sitting, &now));
     const size_t first = now.answers->count;
+    if (lp_standing_of(now.answers, row).label)
+        return LP_FAIL(ctx, LP_BAD_INPUT,
+                       "row %zu has an answer; only an open question can be split", row);
     LP_TRY(lp_select_parts(ctx, sitting->prepared, &sitting->options, row, now.answers));
     const lp_change mixed = {row, {true, LP_TRAIN}, {true, LP_MIXED}};
     return store(ctx, sitting, now.answers, first, &mixed, step);

@@ -110,3 +110,10 @@ def test_pictures_read_at_another_size_are_found_by_name_only_on_request(labelpr
     write_csv("a.csv", [{"row": 0, "label": "", "file": name} for name in asked.values()])
     labelprop(*command)
     assert asked.items() < saved("file").items()
+
+
+def test_the_contact_sheet_never_joins_the_pictures(labelprop):
+    write_pictures("photos", IMAGES[:40] * 15)
+    command = ("select", "photos", "--answers", "photos/a.csv", "--budget", 5)
+    assert "would become a row" in labelprop(*command).stderr
+    assert labelprop.json(*command)["rows"] == 40
