@@ -45,19 +45,20 @@ lp_status lp_describer_new(lp_context *ctx, lp_arena *arena, lp_shape shape, flo
     LP_TRY(lay_grid(ctx, arena, strokes ? 0 : curve_cells, &how->curves));
     const size_t columns = shape.height * shape.width * shape.channels;
     describer->size = lp_description_size(how);
-    describer->room_size = lp_describing_room(how) + LP_PAD * (columns + describer->size + 1) +
+    describer->room_size = lp_describing_room(how) +
+                           LP_PAD * (columns + describer->size + LP_TRAITS) +
                            lp_round_up(columns, LP_PAD);
     LP_NEW_GRID(ctx, arena, describer->room, (size_t)ctx->threads, describer->room_size);
     return LP_OK;
 }
 
 void lp_describe(const lp_describer *describer, const lp_rows *rows, const float *centre,
-                 float *out, float *fills) {
+                 float *out, float *traits) {
     const size_t columns = rows->matrix.columns, size = describer->size;
     float *room = describer->room + (size_t)omp_get_thread_num() * describer->room_size;
     float *images = room + lp_describing_room(&describer->how),
           *described = images + LP_PAD * columns;
-    float *spare = described + LP_PAD * (size + 1);
+    float *spare = described + LP_PAD * (size + LP_TRAITS);
     for (size_t first = 0; first < rows->count; first += LP_PAD) {
         const size_t count = lp_min(LP_PAD, rows->count - first);
         for (size_t i = 0; i < count; i++) {
@@ -70,8 +71,8 @@ void lp_describe(const lp_describer *describer, const lp_rows *rows, const float
         for (size_t i = 0; i < count; i++, out += size) {
             for (size_t j = 0; j < size; j++)
                 out[j] = described[j * LP_PAD + i] - (centre ? centre[j] : 0);
-            if (fills)
-                fills[first + i] = described[size * LP_PAD + i];
+            for (size_t t = 0; traits && t < LP_TRAITS; t++)
+                traits[(first + i) * LP_TRAITS + t] = described[(size + t) * LP_PAD + i];
         }
     }
 }

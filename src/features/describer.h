@@ -15,6 +15,6 @@ typedef struct lp_describer {
 lp_status lp_describer_new(lp_context *ctx, lp_arena *arena, lp_shape shape, float gain,
                            bool strokes, lp_describer *describer);
 
-/* Writes each row's description, less `centre`. `centre` and `fills` may be NULL. */
+/* Writes each row's description, less `centre`, and its LP_TRAITS traits. Either may be NULL. */
 void lp_describe(const lp_describer *describer, const lp_rows *rows, const float *centre,
-                 float *out, float *fills);
+                 float *out, float *traits);

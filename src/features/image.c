@@ -14,15 +14,18 @@ enum { SAMPLE = 5000, SURVEYED = 500, TILE = 3 * LP_PAD };
 /* What is learned besides the projection. */
 enum { GAIN, STROKES, SETTINGS };
 
-/* Images are strokes if the median one's ink fills less of its outline than this. */
+/* Images are strokes if the median one has a plain background, and ink that is thin or small. */
+static const float most_spill = 0.5F;
 static const float solid_fill = 0.8F;
+static const float small_extent = 0.19F;
+
 static const size_t stroke_components = 64;
 static const size_t solid_components = 96;
 static const double stroke_whitening = 0.2;
 static const double solid_whitening = 0.33;
 
 static lp_status describe_all(lp_context *ctx, lp_arena *arena, const lp_rows *rows, lp_shape shape,
-                              const float *settings, lp_matrix *out, float *fills) {
+                              const float *settings, lp_matrix *out, float *traits) {
     lp_describer describer;
     LP_TRY(lp_describer_new(ctx, arena, shape, settings[GAIN], settings[STROKES] > 0, &describer));
     LP_TRY(lp_matrix_new(ctx, arena, LP_FLOAT, rows->count, describer.size, out));
@@ -30,7 +33,7 @@ static lp_status describe_all(lp_context *ctx, lp_arena *arena, const lp_rows *r
     for (size_t first = 0; first < rows->count; first += TILE) {
         const lp_rows tile = lp_rows_slice(rows, first, lp_min(TILE, rows->count - first));
         lp_describe(&describer, &tile, NULL, lp_float_row(out, first),
-                    fills ? fills + first : NULL);
+                    traits ? traits + first * LP_TRAITS : NULL);
     }
     return LP_OK;
 }
@@ -39,7 +42,7 @@ static lp_status survey(lp_context *ctx, const lp_rows *rows, lp_shape shape, fl
     LP_SCRATCH(scratch);
     lp_rows sample;
     LP_TRY(lp_rows_sample(ctx, &scratch, rows, SURVEYED, &sample));
-    float low = INFINITY, high = -INFINITY, fills[SURVEYED];
+    float low = INFINITY, high = -INFINITY, traits[SURVEYED * LP_TRAITS], medians[LP_TRAITS];
     for (size_t i = 0; i < sample.count; i++)
         for (size_t j = 0; j < sample.matrix.columns; j++) {
             const float value = lp_value(&sample.matrix, lp_rows_at(&sample, i), j);
@@ -49,8 +52,11 @@ static lp_status survey(lp_context *ctx, const lp_rows *rows, lp_shape shape, fl
     settings[GAIN] = isnormal(high - low) ? 1 / (high - low) : 1;
     settings[STROKES] = true;
     lp_matrix described;
-    LP_TRY(describe_all(ctx, &scratch, &sample, shape, settings, &described, fills));
-    settings[STROKES] = gsl_stats_float_median(fills, 1, sample.count) < solid_fill;
+    LP_TRY(describe_all(ctx, &scratch, &sample, shape, settings, &described, traits));
+    for (size_t t = 0; t < LP_TRAITS; t++)
+        medians[t] = (float)gsl_stats_float_median(traits + t, LP_TRAITS, sample.count);
+    settings[STROKES] = medians[LP_SPILL] < most_spill &&
+                        (medians[LP_FILL] < solid_fill || medians[LP_EXTENT] < small_extent);
     return LP_OK;
 }
 

@@ -16,7 +16,7 @@ static const size_t rounds = 2;
  * sparse column is set would lie far from all others. */
 static const float least_deviation = 0.0625F;
 /* No column is weighed down so far that rows which differ in it become alike. */
-static const float least_weight = 0.1F;
+static const float least_weight = 0.03F;
 
 static lp_status standardise(lp_context *ctx, const lp_rows *rows, const lp_moments *moments,
                              float *factors) {

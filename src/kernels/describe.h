@@ -32,12 +32,24 @@ static inline size_t lp_pooling_size(const lp_pooling *grid) {
     return grid->down * grid->across * LP_CELL_SUMS;
 }
 
-static inline size_t lp_tint_size(const lp_describing *how) {
-    return how->strokes || how->channels == 1 ? 0 : how->channels * LP_TINT_GRID * LP_TINT_GRID;
+/* Strokes have one tint, that of their ink. */
+static inline size_t lp_tint_side(const lp_describing *how) {
+    return how->channels == 1 ? 0 : how->strokes ? 1 : LP_TINT_GRID;
 }
 
-/* Edges, curves and tints. The output has one more value after them, for strokes: how fully the ink
- * fills its outline, from about 0.5 for a pen's line to 1 for a solid shape. */
+static inline size_t lp_tint_size(const lp_describing *how) {
+    return how->channels * lp_tint_side(how) * lp_tint_side(how);
+}
+
+/* What the output has after the description, for strokes. */
+enum {
+    LP_FILL,   /* How fully the ink fills its outline: about 0.5 for a pen's line, 1 for a solid. */
+    LP_EXTENT, /* The ink's larger deviation, as a share of the image's side. */
+    LP_SPILL,  /* The share of the border that has ink. */
+    LP_TRAITS
+};
+
+/* Edges, curves and tints. */
 static inline size_t lp_description_size(const lp_describing *how) {
     return lp_pooling_size(&how->edges) + lp_pooling_size(&how->curves) + lp_tint_size(how);
 }

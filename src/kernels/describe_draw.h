@@ -85,8 +85,14 @@ INLINE frame whole_frame(const lp_describing *how) {
                    splat((float)how->width / (float)how->canvas_width), splat(0)};
 }
 
-/* Fits the frame to the ink's moments, and returns the ink's fill. */
-INLINE vector fit_frame(const lp_describing *how, const vector *ink, frame *f) {
+/* Fits the frame to the ink's moments, and writes the ink's traits. */
+INLINE void fit_frame(const lp_describing *how, const vector *ink, frame *f, float *traits) {
+    const size_t border = 2 * (how->height + how->width);
+    int_vector inked = {0};
+    for (size_t i = 0; i < border; i++)
+        inked -= ink[on_border(how, i)] > 0;
+    store(traits + LP_SPILL * LP_PAD, __builtin_convertvector(inked, vector) / (float)border);
+
     vector mass = splat(1e-6F), squares = splat(1e-6F), y1 = {0}, x1 = {0}, yy = {0}, xy = {0},
            xx = {0};
     for (size_t i = 0; i < how->height; i++) {
@@ -120,7 +126,8 @@ INLINE vector fit_frame(const lp_describing *how, const vector *ink, frame *f) {
                  longer = greater(tall, wide);
     f->step_y *= root(longer * tall);
     f->step_x *= root(longer * wide);
-    return mass * mass / squares / (12 * root(xx * yy));
+    store(traits + LP_FILL * LP_PAD, mass * mass / squares / (12 * root(xx * yy)));
+    store(traits + LP_EXTENT * LP_PAD, ink_spread * longer);
 }
 
 /* The pixels from `first` up to `end` are all that any lane's tent, around `at`, can cover. */

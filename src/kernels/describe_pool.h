@@ -8,6 +8,7 @@ enum { SUMS = LP_CELL_SUMS };
 /* Responses much fainter than this are not raised. */
 static const float faint = 0.02F;
 static const float mirror_share = 0.25F;
+static const float tint_weight = 0.5F;
 
 /* What divides a response by its strength to the power of 1/2 for strokes, and else of 3/4. */
 INLINE vector evener(const lp_describing *how, vector squared) {
@@ -118,15 +119,18 @@ INLINE void write_cells(const lp_describing *how, const lp_pooling *grid, const 
 }
 
 /* How far each channel departs from grey, in each part of the image. */
-INLINE void find_tints(const lp_describing *how, const float *images, vector *tints, float *out) {
-    const float weight = how->gain * LP_TINT_GRID / (float)(how->height * how->width);
-    for (size_t y = 0; y < how->height; y++)
-        for (size_t x = 0; x < how->width; x++) {
-            const size_t cell =
-                y * LP_TINT_GRID / how->height * LP_TINT_GRID + x * LP_TINT_GRID / how->width;
+INLINE void find_tints(const lp_describing *how, const float *images, const vector *grey,
+                       vector *tints, float *out) {
+    const size_t side = lp_tint_side(how), count = how->height * how->width;
+    const vector share = tint_weight * how->gain * (float)side /
+                         (how->strokes ? total_of(grey, count) : splat((float)count));
+    for (size_t y = 0, at = 0; y < how->height; y++)
+        for (size_t x = 0; x < how->width; x++, at++) {
+            const vector weight = how->strokes ? share * grey[at] : share;
+            vector *cell =
+                tints + (y * side / how->height * side + x * side / how->width) * how->channels;
             for (size_t c = 0; c < how->channels; c++)
-                tints[cell * how->channels + c] +=
-                    weight * pixel(how, images, y * how->width + x, c);
+                cell[c] += weight * pixel(how, images, at, c);
         }
     for (size_t i = 0; i < lp_tint_size(how); i++)
         store(out + i * LP_PAD, tints[i] - total_of(tints + i - i % how->channels, how->channels) /
@@ -145,7 +149,7 @@ static void describe_lanes(const lp_describing *how, const float *images, vector
     make_grey(how, images, grey);
     frame f = whole_frame(how);
     if (how->strokes)
-        store(out + size * LP_PAD, fit_frame(how, grey, &f));
+        fit_frame(how, grey, &f, out + size * LP_PAD);
     draw(how, grey, &f, line, canvas);
 
     memset(cells, 0, size * sizeof *cells);
@@ -165,7 +169,7 @@ static void describe_lanes(const lp_describing *how, const float *images, vector
     write_cells(how, &how->curves, cells + edge_size, (const uint8_t[]){0, 1, 2, 3, 6, 7, 4, 5},
                 out + edge_size * LP_PAD);
     if (lp_tint_size(how))
-        find_tints(how, images, cells + edge_size + curve_size,
+        find_tints(how, images, grey, cells + edge_size + curve_size,
                    out + (edge_size + curve_size) * LP_PAD);
 }
 

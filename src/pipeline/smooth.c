@@ -7,7 +7,7 @@
 
 static const size_t walked_columns = 32;
 static const size_t own_columns = 128;
-static const float own_weight = 0.5F;
+static const float own_weight = 0.6F;
 /* Lifts the fainter directions of the walked features, which tell similar classes apart. */
 static const double lift = 0.1;
 static const double pace = 2.5;
