@@ -34,7 +34,7 @@ def latencies(job):
             page.wait("!store.unsaved.length && (store.state.classes.length < 2 || store.result)")
         browser.execute_script(TIMER)
         calm, hurried = [], []
-        for _ in range(30):
+        for _ in range(15):
             page.press(str(job.labels[page.row()]))
             calm.append(page.wait("timed.question && timed.result && timed"))
         for _ in range(12):

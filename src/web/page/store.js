@@ -16,6 +16,8 @@ async function request(path, argument, method = "GET") {
 
 const getJson = async (...parts) => (await request(...parts)).json();
 
+const afterFrame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+
 // Runs `job` for every call, but never twice at once: calls that come meanwhile make one more run.
 function coalesced(job) {
   let running = false, wanted = false;
@@ -66,6 +68,7 @@ const loadHeirs = coalesced(async () => {
 });
 
 const loadResult = coalesced(async () => {
+  await afterFrame(); // The fit takes every core, so the next question is painted first.
   const answered = training(store.state).filter((question) => question.label !== null);
   const enough = new Set(answered.map((question) => question.label)).size > 1;
   const seen = new Set(answered.map((question) => question.row));

@@ -215,19 +215,16 @@ function drawAside() {
   drawMap(byId("map"), ui.view === "ask" ? ui.asked : row);
 }
 
-let asideTimer = null;
+// The next question never waits for the aside.
+const drawAsideSoon = coalesced(() => afterFrame().then(drawAside));
 
-// The aside follows the next frame, so that the next question never waits for it.
 function draw() {
   drawHeader();
   drawFooter();
   if (ui.view === "ask") drawAsk();
   else drawTiles();
   document.body.dataset.current = false;
-  asideTimer ??= requestAnimationFrame(() => setTimeout(() => {
-    asideTimer = null;
-    drawAside();
-  }));
+  drawAsideSoon();
 }
 
 function showNotice(text) {
