@@ -207,7 +207,7 @@ function drawAside() {
   const audit = result?.audit;
   fill(byId("audit"), [audit], () => audit?.rows
     ? [element("b", "", percent(audit.right / audit.rows)),
-      hint(`${percent(audit.low)} to ${percent(audit.high)} with 95% confidence, ` +
+      hint(`95% interval ${percent(audit.low)} to ${percent(audit.high)}, ` +
         `from ${counted(audit.rows, "random row")}`)]
     : [hint("Unknown until you audit some random rows.")]);
   document.body.classList.toggle("has-result", Boolean(result));
