@@ -13,7 +13,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { PARTS = 8, STEADY_ITERATIONS = 15, DIGIT = 16 };
+enum { PARTS = 8, STEADY_ITERATIONS = 15, NAP_ITERATIONS = 16, DIGIT = 16 };
 
 typedef struct message {
     double responsibility, availability;
@@ -23,6 +23,7 @@ typedef struct message {
 
 typedef struct point {
     lp_buffer awake; /* Its messages to other points. */
+    float needed;    /* The greatest reach that it has needed lately. */
     float reach;     /* Pairs of a greater squared distance sleep. */
     double preference, responsibility, availability; /* To itself. */
     double best;                                     /* The damped mean of its best offers. */
@@ -43,6 +44,7 @@ typedef struct network {
     const lp_kernels *kernels;
     lp_matrix squared;
     double damping;
+    bool drowsy;     /* In this iteration, pairs may go back to sleep. */
     double weight;   /* Of the similarity in a sleeping responsibility. */
     double *support; /* Each point's own responsibility, plus the positive ones that it gets. */
     point *points;
@@ -139,12 +141,37 @@ static inline double positive(double value) {
     return (value + fabs(value)) / 2;
 }
 
+static bool is_settled(const network *n, const point *p, const message *m) {
+    const double trace = 4 * DBL_EPSILON * (m->squared + fabs(p->preference));
+    return fabs(m->availability - n->points[m->column].offered) <= trace &&
+           fabs(m->responsibility + n->weight * m->squared + p->best) <= trace &&
+           m->responsibility <= 0;
+}
+
+/* The first iterations wake far more pairs than later ones need. Damping wears their messages down
+ * to those of sleeping pairs, and then they can sleep again. */
+static void put_to_sleep(const network *n, point *p) {
+    message *const first = p->awake.data, *const end = first + p->awake.size / sizeof *first;
+    float reach = fminf(p->reach, 1.1F * p->needed + FLT_MIN);
+    for (const message *m = first; m < end; m++)
+        reach = m->squared > reach && !is_settled(n, p, m) ? m->squared : reach;
+    size_t count = 0;
+    for (const message *m = first; m < end; m++) {
+        first[count] = *m;
+        count += first[count].squared <= reach;
+    }
+    p->awake.size = count * sizeof *first;
+    p->reach = reach;
+    p->needed = 0;
+}
+
 /* Brings a row's availabilities up to date with the support, then sends its responsibilities. */
 static lp_status update_row(const network *n, part *share, size_t row) {
     const double keep = n->damping, take = 1 - keep, *support = n->support;
     point *p = &n->points[row];
     offers o = {p->availability + p->preference, -INFINITY, NULL};
     for (message *m = p->awake.data, *end = m + p->awake.size / sizeof *m; m < end; m++) {
+        __builtin_prefetch((const char *)m + 2048);
         m->availability = keep * m->availability -
                           take * positive(positive(m->responsibility) - support[m->column]);
         consider(&o, m);
@@ -154,6 +181,11 @@ static lp_status update_row(const network *n, part *share, size_t row) {
         const float needed = 1.1F * (float)-o.second + FLT_MIN;
         LP_TRY(
             wake(n, share, row, p->reach < 0 ? first_reach(n, row) : fminf(4 * p->reach, needed)));
+        o = rank_offers(p);
+    }
+    p->needed = fmaxf(p->needed, (float)-o.second);
+    if (n->drowsy) {
+        put_to_sleep(n, p);
         o = rank_offers(p);
     }
     for (message *m = p->awake.data, *end = m + p->awake.size / sizeof *m; m < end; m++) {
@@ -290,6 +322,7 @@ static lp_status fit(lp_context *ctx, lp_cluster_job *job) {
     p->converged = distinct == 1;
     for (size_t steady = 0, exemplars; !p->converged && p->iterations < options->max_iter;) {
         LP_TRY(lp_progress(ctx, "clustering", (double)p->iterations / (double)options->max_iter));
+        n.drowsy = p->iterations % NAP_ITERATIONS == NAP_ITERATIONS - 1;
         LP_TRY(send_messages(ctx, &n));
         steady = gather_support(&n, &exemplars) ? steady + 1 : 1;
         p->converged =

@@ -42,7 +42,7 @@ static void run_clear(run *r) {
 }
 
 /* Sums a component's rows about its last mean, and returns their weight. */
-static double gather(const run *r, size_t c, double *gaps, double *sums, double *products) {
+static double gather(const run *r, size_t c, const lp_component *component, double *sums) {
     const lp_toolbox_kernels *kernels = lp_kernels_pick()->toolbox;
     const lp_mixture *m = &r->mixture;
     double total = 1e-15;
@@ -53,12 +53,8 @@ static double gather(const run *r, size_t c, double *gaps, double *sums, double 
 #pragma omp simd reduction(+ : weight)
         for (size_t i = 0; i < LP_BATCH; i++)
             weight += shares[i];
-        if (weight < no_share)
-            continue;
-        kernels->centre_batch(lp_batch(&r->batches, batch), lp_row(&m->means, c), m->means.columns,
-                              gaps);
-        total +=
-            kernels->scatter_batch(gaps, shares, m->means.columns, m->diagonal, sums, products);
+        if (weight >= no_share)
+            total += kernels->scatter_batch(component, lp_batch(&r->batches, batch), shares, sums);
     }
     return total;
 }
@@ -83,7 +79,8 @@ static bool update_component(const run *r, size_t c) {
     double *products = m->factors.columns < columns * (LP_BATCH - 1) ? shift + columns : factor;
     memset(shift, 0, columns * sizeof *shift);
     memset(products, 0, lp_row_size(&m->factors));
-    const double weight = gather(r, c, gaps, shift, products);
+    const double weight =
+        gather(r, c, &(lp_component){columns, m->diagonal, mean, products, gaps}, shift);
     for (size_t i = 0; i < columns; i++) {
         mean[i] += shift[i] /= weight;
         const double square = products[i * stride + i] / weight;

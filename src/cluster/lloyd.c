@@ -9,6 +9,7 @@
 #include <omp.h>
 #include <string.h>
 
+enum { PARTS = 8 };
 enum { STRETCH = 16 }; /* Rows that are compared at once; most stretches have no move. */
 
 typedef struct lloyd {
@@ -37,19 +38,38 @@ static inline void add_row(const lloyd *l, size_t row, int32_t cluster, int sign
                            l->sums + (size_t)cluster * columns);
 }
 
-/* Brings the sums up to date with the assignment, and returns how many rows changed cluster. */
-static size_t count_moves(const lp_context *ctx, lloyd *l) {
+static size_t list_part(const lloyd *l, size_t from, size_t to) {
     const int32_t *of_row = l->clusters->of_row;
     size_t count = 0;
-    for (size_t first = 0; first < l->x->rows; first += STRETCH) {
-        const size_t end = lp_min(first + STRETCH, l->x->rows);
-        if (memcmp(of_row + first, l->counted_in + first, (end - first) * sizeof *of_row) == 0)
+    for (size_t first = from; first < to; first += STRETCH) {
+        const size_t end = lp_min(first + STRETCH, to);
+        if (end == first + STRETCH &&
+            memcmp(of_row + first, l->counted_in + first, STRETCH * sizeof *of_row) == 0)
             continue;
         for (size_t row = first; row < end; row++) {
-            l->moved[count] = (int32_t)row;
+            l->moved[from + count] = (int32_t)row;
             count += of_row[row] != l->counted_in[row];
         }
     }
+    return count;
+}
+
+/* Lists the rows whose cluster is not the one that counts them. */
+static size_t list_moves(const lp_context *ctx, const lloyd *l) {
+    const size_t rows = l->x->rows;
+    size_t counts[PARTS], count = 0;
+#pragma omp parallel for num_threads(ctx->threads) if (rows > 100000)
+    for (size_t part = 0; part < PARTS; part++)
+        counts[part] = list_part(l, part * rows / PARTS, (part + 1) * rows / PARTS);
+    for (size_t part = 0; part < PARTS; count += counts[part++])
+        memmove(l->moved + count, l->moved + part * rows / PARTS, counts[part] * sizeof *l->moved);
+    return count;
+}
+
+/* Brings the sums up to date with the assignment, and returns how many rows changed cluster. */
+static size_t count_moves(const lp_context *ctx, lloyd *l) {
+    const int32_t *of_row = l->clusters->of_row;
+    const size_t count = list_moves(ctx, l);
 
     /* Each cluster belongs to one thread, which adds its rows in order. */
 #pragma omp parallel num_threads(ctx->threads) if (l->x->columns >= 32 && count >= 256)
@@ -59,6 +79,7 @@ static size_t count_moves(const lp_context *ctx, lloyd *l) {
         const int32_t end = (int32_t)((own + 1) * l->clusters->centres.rows / threads);
         for (size_t i = 0; i < count; i++) {
             const size_t row = (size_t)l->moved[i];
+            __builtin_prefetch(lp_row(l->x, (size_t)l->moved[lp_min(i + 12, count - 1)]));
             if (of_row[row] >= first && of_row[row] < end)
                 add_row(l, row, of_row[row], 1);
             if (l->counted_in[row] >= first && l->counted_in[row] < end)

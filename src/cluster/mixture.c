@@ -33,10 +33,10 @@ lp_status lp_mixture_explain(lp_context *ctx, const lp_mixture *mixture, const l
         double *gaps = room + (size_t)omp_get_thread_num() * (columns + components) * LP_BATCH;
         double *squared = gaps + columns * LP_BATCH;
         for (size_t c = 0; c < components; c++) {
-            kernels->toolbox->centre_batch(lp_batch(batches, batch), lp_row(&mixture->means, c),
-                                           columns, gaps);
-            kernels->toolbox->whiten_batch(gaps, lp_row(&mixture->factors, c), columns,
-                                           mixture->diagonal, squared + c * LP_BATCH);
+            const lp_component component = {columns, mixture->diagonal, lp_row(&mixture->means, c),
+                                            lp_row(&mixture->factors, c), gaps};
+            kernels->toolbox->whiten_batch(&component, lp_batch(batches, batch),
+                                           squared + c * LP_BATCH);
         }
         kernels->toolbox->share_batch(squared, mixture->peaks.values, components,
                                       shares + batch * components * LP_BATCH,

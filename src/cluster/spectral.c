@@ -4,6 +4,7 @@
 #include "cluster/kmeans.h"
 #include "cluster/linkage.h"
 #include "neighbours/pairs.h"
+#include "neighbours/tree.h"
 
 #include <math.h>
 #include <string.h>
@@ -140,6 +141,34 @@ static lp_status join_parts(lp_context *ctx, lp_cluster_job *job, const lp_links
     return LP_OK;
 }
 
+static lp_status split_links(lp_context *ctx, lp_arena *arena, lp_cluster_job *job, walk *w) {
+    const size_t neighbours = job->options.neighbors ? job->options.neighbors : NEIGHBOURS;
+    lp_links links;
+    LP_TRY(lp_links_build(ctx, arena, job->x, neighbours - 1, &links));
+    if (links.parts >= job->options.clusters)
+        return join_parts(ctx, job, &links);
+    LP_TRY(weigh_links(ctx, arena, &links, w));
+    return split_embedding(ctx, job, w);
+}
+
+/* In a tree's order, a row's neighbours lie near it in memory. */
+static lp_status split_in_order(lp_context *ctx, lp_arena *arena, lp_cluster_job *job, walk *w) {
+    lp_tree tree;
+    lp_matrix sorted;
+    lp_cluster_job inner = *job;
+    lp_partition *p = job->partition;
+    int32_t *assignments = p->assignments;
+    LP_TRY(lp_tree_build(ctx, arena, job->x, &tree));
+    LP_TRY(lp_rows_copy(ctx, arena, &tree.targets.rows, &sorted));
+    LP_NEW(ctx, job->arena, p->assignments, p->rows);
+    inner.x = &sorted;
+    LP_TRY(split_links(ctx, arena, &inner, w));
+    for (size_t at = 0; at < p->rows; at++)
+        assignments[tree.order[at]] = p->assignments[at];
+    p->assignments = assignments;
+    return lp_job_renumber(ctx, job, p->clusters);
+}
+
 static lp_status fit(lp_context *ctx, lp_cluster_job *job) {
     const lp_cluster_options *options = &job->options;
     if (options->sigma > 0 && options->neighbors)
@@ -156,13 +185,7 @@ static lp_status fit(lp_context *ctx, lp_cluster_job *job) {
         LP_TRY(weigh_pairs(ctx, &scratch, job, &w));
         return split_embedding(ctx, job, &w);
     }
-    lp_links links;
-    LP_TRY(lp_links_build(ctx, &scratch, job->x,
-                          (options->neighbors ? options->neighbors : NEIGHBOURS) - 1, &links));
-    if (links.parts >= options->clusters)
-        return join_parts(ctx, job, &links);
-    LP_TRY(weigh_links(ctx, &scratch, &links, &w));
-    return split_embedding(ctx, job, &w);
+    return (lp_tree_pays(job->x) ? split_in_order : split_links)(ctx, &scratch, job, &w);
 }
 
 const lp_clusterer lp_cluster_spectral = {

@@ -6,12 +6,21 @@
 
 enum {
     LP_PANEL = 32, /* Targets are packed, and ranges of them start, in multiples of this. */
-    LP_BATCH = 64  /* The rows of a panel of doubles. */
+    LP_BATCH = 64  /* Rows that a mixture takes at once. */
 };
 
 typedef struct lp_extent {
     float sum, least, most;
 } lp_extent;
+
+/* Of a Gaussian mixture. */
+typedef struct lp_component {
+    size_t columns;
+    bool diagonal;
+    const double *mean;
+    double *matrix; /* A square's lower triangle, or a diagonal. */
+    double *room;   /* For a batch. */
+} lp_component;
 
 typedef struct lp_toolbox_kernels {
     /* Squared distances from the rows of a to the `columns` rows in the panels at b, which lie
@@ -45,17 +54,14 @@ typedef struct lp_toolbox_kernels {
     void (*mix)(float *values, float a, const float *others, float b, float c, size_t count);
 
     /* These work on LP_BATCH rows, column by column. */
-    /* gaps = rows - mean. */
-    void (*centre_batch)(const float *rows, const double *mean, size_t columns, double *gaps);
-    /* The squared length of each row times `factor`: a square's lower triangle, or a diagonal. */
-    void (*whiten_batch)(const double *gaps, const double *factor, size_t columns, bool diagonal,
-                         double *squared);
+    /* The squared length of each centred row times the component's matrix. */
+    void (*whiten_batch)(const lp_component *component, const float *rows, double *squared);
     /* From a line of such lengths for each component, which are overwritten, to the rows' shares
      * in the components and their log-densities. */
     void (*share_batch)(double *squared, const double *peaks, size_t components, float *shares,
                         float *densities);
-    /* Adds the weighted rows to `sums`, and their products to such a triangle or diagonal. Returns
-     * the sum of the weights. */
-    double (*scatter_batch)(const double *gaps, const float *weights, size_t columns, bool diagonal,
-                            double *sums, double *products);
+    /* Adds the weighted, centred rows to `sums`, and their products to the component's matrix.
+     * Returns the sum of the weights. */
+    double (*scatter_batch)(const lp_component *component, const float *rows, const float *weights,
+                            double *sums);
 } lp_toolbox_kernels;

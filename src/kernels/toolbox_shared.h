@@ -8,22 +8,28 @@
 
 enum { PANEL_VECTORS = LP_PANEL / LANES, PANEL_ROWS = LANES * LANES / 32 + (LANES < 8) };
 
-INLINE void differences_tile(const lp_product *p, size_t row, const float *b, float *c,
-                             size_t rows) {
-    const float *a = p->a + row * p->a_stride;
-    const size_t a_stride = p->a_stride, c_stride = p->c_stride;
-    vector sums[PANEL_ROWS][PANEL_VECTORS] = {0};
-    for (size_t k = 0; k < p->depth; k++, b += LP_PANEL) {
+INLINE void sum_differences(const float *a, size_t stride, size_t rows, const float *panel,
+                            size_t depth, vector sums[][PANEL_VECTORS]) {
+    UNROLL for (size_t i = 0; i < rows * PANEL_VECTORS; i++) {
+        sums[i / PANEL_VECTORS][i % PANEL_VECTORS] = splat(0);
+    }
+    for (size_t k = 0; k < depth; k++, panel += LP_PANEL) {
         UNROLL for (size_t i = 0; i < rows; i++) {
             UNROLL for (size_t j = 0; j < PANEL_VECTORS; j++) {
-                const vector gap = load(b + j * LANES) - a[i * a_stride + k];
+                const vector gap = load(panel + j * LANES) - a[i * stride + k];
                 sums[i][j] += gap * gap;
             }
         }
     }
+}
+
+INLINE void differences_tile(const lp_product *p, size_t row, const float *b, float *c,
+                             size_t rows) {
+    vector sums[PANEL_ROWS][PANEL_VECTORS];
+    sum_differences(p->a + row * p->a_stride, p->a_stride, rows, b, p->depth, sums);
     UNROLL for (size_t i = 0; i < rows; i++) {
         UNROLL for (size_t j = 0; j < PANEL_VECTORS; j++) {
-            store(c + (row + i) * c_stride + j * LANES, sums[i][j]);
+            store(c + (row + i) * p->c_stride + j * LANES, sums[i][j]);
         }
     }
 }
@@ -87,29 +93,38 @@ static void byte_squares(const lp_product *p) {
 #define BYTE_SQUARES NULL
 #endif
 
+typedef struct nearest_so_far {
+    vector least[PANEL_VECTORS];
+    int_vector best[PANEL_VECTORS];
+} nearest_so_far;
+
+INLINE void try_centres(const float *panel, size_t columns, const float *centres, size_t first,
+                        size_t count, nearest_so_far *found) {
+    vector sums[PANEL_ROWS][PANEL_VECTORS];
+    sum_differences(centres + first * columns, columns, count, panel, columns, sums);
+    UNROLL for (size_t i = 0; i < count; i++) {
+        UNROLL for (size_t j = 0; j < PANEL_VECTORS; j++) {
+            const int_vector nearer = sums[i][j] < found->least[j];
+            found->best[j] = (nearer & (int32_t)(first + i)) | (~nearer & found->best[j]);
+            found->least[j] = lesser(sums[i][j], found->least[j]);
+        }
+    }
+}
+
 static void nearest_centres(const float *panel, size_t columns, const float *centres, size_t count,
                             int32_t *nearest, float *squared) {
-    vector least[PANEL_VECTORS];
-    int_vector best[PANEL_VECTORS] = {0};
+    const size_t step = (PANEL_ROWS + 1) / 2;
+    nearest_so_far found = {0};
     UNROLL for (size_t j = 0; j < PANEL_VECTORS; j++) {
-        least[j] = splat(INFINITY);
+        found.least[j] = splat(INFINITY);
     }
-    for (size_t c = 0; c < count; c++, centres += columns) {
-        vector sums[PANEL_VECTORS] = {0};
-        for (size_t k = 0; k < columns; k++) {
-            UNROLL for (size_t j = 0; j < PANEL_VECTORS; j++) {
-                const vector gap = load(panel + k * LP_PANEL + j * LANES) - centres[k];
-                sums[j] += gap * gap;
-            }
-        }
-        UNROLL for (size_t j = 0; j < PANEL_VECTORS; j++) {
-            const int_vector nearer = sums[j] < least[j];
-            best[j] = (nearer & (int32_t)c) | (~nearer & best[j]);
-            least[j] = lesser(sums[j], least[j]);
-        }
-    }
-    memcpy(nearest, best, sizeof best);
-    memcpy(squared, least, sizeof least);
+    size_t first = 0;
+    for (; first + step <= count; first += step)
+        try_centres(panel, columns, centres, first, step, &found);
+    for (; first < count; first++)
+        try_centres(panel, columns, centres, first, 1, &found);
+    memcpy(nearest, found.best, sizeof found.best);
+    memcpy(squared, found.least, sizeof found.least);
 }
 
 static uint32_t panel_at_most(const float *values, float limit) {
@@ -209,34 +224,38 @@ INLINE double sum_doubles(doubles value) {
     return value[0];
 }
 
-static void centre_batch(const float *rows, const double *mean, size_t columns, double *gaps) {
-    for (size_t k = 0; k < columns; k++) {
-        const double centre = mean[k];
+/* Centres column k. A diagonal needs each column only once, and so keeps none. */
+INLINE const doubles *centre_column(const lp_component *c, const float *rows, size_t k) {
+    double *restrict gaps = c->room + (c->diagonal ? 0 : k * LP_BATCH);
+    const double centre = c->mean[k];
 #pragma omp simd
-        for (size_t i = 0; i < LP_BATCH; i++)
-            gaps[k * LP_BATCH + i] = rows[k * LP_BATCH + i] - centre;
-    }
+    for (size_t i = 0; i < LP_BATCH; i++)
+        gaps[i] = rows[k * LP_BATCH + i] - centre;
+    return (const doubles *)gaps;
 }
 
-static void whiten_batch(const double *gaps, const double *factor, size_t columns, bool diagonal,
-                         double *squared) {
-    for (size_t first = 0; first < BATCH_VECTORS; first += STRIP) {
-        const doubles *strip = (const doubles *)gaps + first;
-        doubles totals[STRIP] = {0};
-        for (size_t i = 0; i < columns; i++) {
-            const double *line = diagonal ? factor : factor + i * columns;
-            doubles sums[STRIP] = {0};
-            for (size_t k = diagonal ? i : 0; k <= i; k++) {
+static void whiten_batch(const lp_component *component, const float *rows, double *squared) {
+    const lp_component c = *component;
+    doubles totals[BATCH_VECTORS] = {0};
+    for (size_t i = 0; i < c.columns; i++) {
+        const doubles *own = centre_column(&c, rows, i);
+        const double *line = c.diagonal ? c.matrix : c.matrix + i * c.columns;
+        UNROLL for (size_t first = 0; first < BATCH_VECTORS; first += STRIP) {
+            doubles sums[STRIP];
+            UNROLL for (size_t j = 0; j < STRIP; j++) {
+                sums[j] = line[i] * own[first + j];
+            }
+            for (size_t k = c.diagonal ? i : 0; k < i; k++) {
                 UNROLL for (size_t j = 0; j < STRIP; j++) {
-                    sums[j] += line[k] * strip[k * BATCH_VECTORS + j];
+                    sums[j] += line[k] * ((const doubles *)c.room)[k * BATCH_VECTORS + first + j];
                 }
             }
             UNROLL for (size_t j = 0; j < STRIP; j++) {
-                totals[j] += sums[j] * sums[j];
+                totals[first + j] += sums[j] * sums[j];
             }
         }
-        memcpy(squared + first * DOUBLE_LANES, totals, sizeof totals);
     }
+    memcpy(squared, totals, sizeof totals);
 }
 
 static void exponentiate(float *values, size_t count);
@@ -281,32 +300,36 @@ static void share_batch(double *restrict squared, const double *restrict peaks, 
         densities[i] = (float)(densities[i] + top[i]);
 }
 
-static double scatter_batch(const double *gaps, const float *weights, size_t columns, bool diagonal,
-                            double *sums, double *products) {
-    double wide[LP_BATCH];
-    centre_batch(weights, &(double){0}, 1, wide);
-    for (size_t i = 0; i < columns; i++) {
-        double *line = diagonal ? products : products + i * columns;
-        doubles weighted[BATCH_VECTORS], total = {0};
-        UNROLL for (size_t j = 0; j < BATCH_VECTORS; j++) {
-            weighted[j] =
-                ((const doubles *)wide)[j] * ((const doubles *)gaps)[i * BATCH_VECTORS + j];
-            total += weighted[j];
-        }
-        sums[i] += sum_doubles(total);
-        for (size_t k = diagonal ? i : 0; k <= i; k++) {
-            doubles product = {0};
-            UNROLL for (size_t j = 0; j < BATCH_VECTORS; j++) {
-                product += weighted[j] * ((const doubles *)gaps)[k * BATCH_VECTORS + j];
-            }
-            line[k] += sum_doubles(product);
-        }
-    }
-    doubles weight = {0};
+INLINE double dot_batch(const doubles *a, const doubles *b) {
+    doubles sums[2] = {0};
     UNROLL for (size_t j = 0; j < BATCH_VECTORS; j++) {
-        weight += ((const doubles *)wide)[j];
+        sums[j % 2] += a[j] * b[j];
     }
-    return sum_doubles(weight);
+    return sum_doubles(sums[0] + sums[1]);
+}
+
+static double scatter_batch(const lp_component *component, const float *rows, const float *weights,
+                            double *sums) {
+    const lp_component c = *component;
+    double wide[LP_BATCH], total = 0;
+#pragma omp simd reduction(+ : total)
+    for (size_t i = 0; i < LP_BATCH; i++) {
+        wide[i] = weights[i];
+        total += weights[i];
+    }
+    for (size_t i = 0; i < c.columns; i++) {
+        const doubles *own = centre_column(&c, rows, i);
+        double *line = c.diagonal ? c.matrix : c.matrix + i * c.columns;
+        doubles weighted[BATCH_VECTORS];
+        UNROLL for (size_t j = 0; j < BATCH_VECTORS; j++) {
+            weighted[j] = ((const doubles *)wide)[j] * own[j];
+        }
+        sums[i] += dot_batch((const doubles *)wide, own);
+        line[i] += dot_batch(weighted, own);
+        for (size_t k = c.diagonal ? i : 0; k < i; k++)
+            line[k] += dot_batch(weighted, (const doubles *)c.room + k * BATCH_VECTORS);
+    }
+    return total;
 }
 
 static const lp_toolbox_kernels toolbox_kernels = {.differences = differences,
@@ -321,7 +344,6 @@ static const lp_toolbox_kernels toolbox_kernels = {.differences = differences,
                                                    .cap = cap,
                                                    .raise = raise_values,
                                                    .mix = mix,
-                                                   .centre_batch = centre_batch,
                                                    .whiten_batch = whiten_batch,
                                                    .share_batch = share_batch,
                                                    .scatter_batch = scatter_batch};

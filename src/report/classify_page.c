@@ -7,7 +7,7 @@ static void show_accuracy(FILE *stream, const char *title, lp_tally tally) {
         lp_page_figure(stream, title, "%.2f%% of %zu", 100 * lp_tally_accuracy(tally), tally.count);
 }
 
-/* Predicts just the rows that are drawn, and numbers their classes as the data does. */
+/* Predicts just the rows that are drawn. */
 static lp_status plot_predictions(lp_context *ctx, FILE *stream, const lp_classified *result) {
     const lp_data *data = result->prepared->data;
     const lp_model *model = result->model;
@@ -23,12 +23,11 @@ static lp_status plot_predictions(lp_context *ctx, FILE *stream, const lp_classi
     LP_TRY(lp_classifier_predict(ctx, &model->store, &x, model->classes.count, drawn));
     LP_NEW(ctx, &scratch, classes, data->values.rows);
     for (size_t i = 0; i < x.rows; i++)
-        classes[lp_rows_at(&rows, i)] =
-            lp_classes_find(&data->classes, model->classes.at[drawn.classes[i]]);
+        classes[lp_rows_at(&rows, i)] = drawn.classes[i];
     lp_scatter_explain(stream, &scatter);
     lp_page_grid_begin(stream);
-    LP_TRY(lp_scatter_plot(ctx, stream, &scatter, "Predicted classes", classes,
-                           &data->classes.names, NULL));
+    LP_TRY(lp_scatter_plot(ctx, stream, &scatter, "Predicted classes", classes, &model->classes,
+                           NULL));
     LP_TRY(lp_scatter_truth(ctx, stream, &scatter));
     lp_page_grid_end(stream);
     return LP_OK;

@@ -7,14 +7,15 @@
 enum { MOST_LISTED = 100 };
 
 /* Each row's colour: its cluster's class's, or one that no class has. */
-static lp_status colour_rows(lp_context *ctx, lp_arena *arena, const lp_clustering *c,
-                             int32_t **colours) {
+static lp_status colour_rows(lp_context *ctx, lp_arena *arena, const lp_scatter *scatter,
+                             const lp_clustering *c, int32_t **colours) {
     const lp_partition *p = &c->partition;
     int32_t *of_cluster, spare = c->partners ? (int32_t)c->prepared->data->classes.names.count : 0;
     LP_NEW(ctx, arena, of_cluster, p->clusters);
     LP_NEW(ctx, arena, *colours, p->rows);
     for (size_t i = 0; i < p->clusters; i++)
-        of_cluster[i] = c->partners && c->partners[i] >= 0 ? c->partners[i] : spare++;
+        of_cluster[i] =
+            c->partners && c->partners[i] >= 0 ? scatter->colours[c->partners[i]] : spare++;
     for (size_t row = 0; row < p->rows; row++)
         (*colours)[row] =
             p->assignments[row] == LP_NOISE ? LP_NOISE : of_cluster[p->assignments[row]];
@@ -25,7 +26,7 @@ static lp_status plot_clusters(lp_context *ctx, FILE *stream, const lp_scatter *
                                const char *title, const lp_clustering *c) {
     LP_SCRATCH(scratch);
     int32_t *colours;
-    LP_TRY(colour_rows(ctx, &scratch, c, &colours));
+    LP_TRY(colour_rows(ctx, &scratch, scatter, c, &colours));
     return lp_scatter_plot(ctx, stream, scatter, title, colours, NULL, &c->centres);
 }
 
@@ -73,7 +74,7 @@ static lp_status describe_one(lp_context *ctx, FILE *stream, const lp_clustering
         LP_TRY(plot_kinds(ctx, stream, &scatter, p));
     if (p->merges && p->rows > 1) {
         int32_t *colours;
-        LP_TRY(colour_rows(ctx, &scratch, c, &colours));
+        LP_TRY(colour_rows(ctx, &scratch, &scatter, c, &colours));
         LP_TRY(lp_dendrogram_write(ctx, stream, p, colours, LP_FULL_WIDTH));
     }
     lp_page_grid_end(stream);

@@ -2,11 +2,19 @@
 
 #include "neighbours/distance.h"
 
+#include <gsl/gsl_statistics_double.h>
+
 enum { MOST_FLAT_ROWS = 20000, MOST_CENTRES = 200 };
 
 static double offset_of(const lp_scatter *s, size_t column) {
     const lp_data *data = s->prepared->data;
     return s->flat && data->origin && column < data->values.columns ? data->origin[column] : 0;
+}
+
+static double span(const double *values, size_t count) {
+    double low, high;
+    gsl_stats_minmax(&low, &high, values, 1, count);
+    return high - low;
 }
 
 lp_status lp_scatter_new(lp_context *ctx, lp_arena *arena, const lp_prepared *prepared,
@@ -21,6 +29,14 @@ lp_status lp_scatter_new(lp_context *ctx, lp_arena *arena, const lp_prepared *pr
         scatter->map.x[i] += offset_of(scatter, 0);
         scatter->map.y[i] += offset_of(scatter, 1);
     }
+    const double wide = span(scatter->map.x, scatter->rows.count),
+                 tall = span(scatter->map.y, scatter->rows.count);
+    scatter->square = wide < 2.5 * tall && tall < 2.5 * wide;
+    const lp_classes *own = &prepared->data->classes;
+    LP_TRY(lp_classes_add_sorted(ctx, arena, &scatter->classes, own));
+    LP_NEW(ctx, arena, scatter->colours, own->names.count);
+    for (size_t c = 0; c < own->names.count; c++)
+        scatter->colours[c] = lp_classes_find(&scatter->classes, own->names.at[c]);
     return LP_OK;
 }
 
@@ -58,7 +74,7 @@ static lp_status place_centres(lp_context *ctx, const lp_scatter *s, const lp_ma
 }
 
 lp_status lp_scatter_plot(lp_context *ctx, FILE *stream, const lp_scatter *scatter,
-                          const char *title, const int32_t *classes, const lp_texts *names,
+                          const char *title, const int32_t *colours, const lp_texts *names,
                           const lp_matrix *centres) {
     const lp_scatter *s = scatter;
     const size_t marked = centres && centres->rows <= MOST_CENTRES ? centres->rows : 0;
@@ -67,7 +83,7 @@ lp_status lp_scatter_plot(lp_context *ctx, FILE *stream, const lp_scatter *scatt
     double x[MOST_CENTRES], y[MOST_CENTRES];
     LP_NEW(ctx, &scratch, drawn, s->rows.count);
     for (size_t i = 0; i < s->rows.count; i++)
-        drawn[i] = classes[lp_rows_at(&s->rows, i)];
+        drawn[i] = colours[lp_rows_at(&s->rows, i)];
     if (marked)
         LP_TRY(place_centres(ctx, s, centres, x, y));
     const lp_series series[] = {
@@ -76,13 +92,20 @@ lp_status lp_scatter_plot(lp_context *ctx, FILE *stream, const lp_scatter *scatt
     return lp_plot_write(ctx, stream,
                          &(lp_plot){title, describe_axis(s, 0), describe_axis(s, 1), series,
                                     LP_COUNT(series), names ? names->at : NULL,
-                                    names ? names->count : 0, .width = s->width,
-                                    .height = 0.9 * s->width});
+                                    names ? names->count : 0, .same_scale = s->square,
+                                    .width = s->width, .height = 0.9 * s->width});
 }
 
 lp_status lp_scatter_truth(lp_context *ctx, FILE *stream, const lp_scatter *scatter) {
     const lp_data *data = scatter->prepared->data;
-    return lp_data_labelled_rows(data) ? lp_scatter_plot(ctx, stream, scatter, "True classes",
-                                                         data->labels, &data->classes.names, NULL)
-                                       : LP_OK;
+    if (!lp_data_labelled_rows(data))
+        return LP_OK;
+    LP_SCRATCH(scratch);
+    int32_t *colours;
+    LP_NEW(ctx, &scratch, colours, data->values.rows);
+    for (size_t row = 0; row < data->values.rows; row++)
+        colours[row] =
+            data->labels[row] == LP_NO_CLASS ? LP_NOISE : scatter->colours[data->labels[row]];
+    return lp_scatter_plot(ctx, stream, scatter, "True classes", colours, &scatter->classes.names,
+                           NULL);
 }

@@ -43,7 +43,9 @@ def alone(estimator):
 def kmeans(x, k):
     def to_the_end(floats):
         """faiss has no stopping rule, so it gets as many iterations as scikit-learn took."""
-        faiss.Kmeans(x.shape[1], k, niter=ours.n_iter_, max_points_per_centroid=len(x)).train(floats)
+        faiss.Kmeans(x.shape[1], k, niter=ours.n_iter_, max_points_per_centroid=len(x)).train(
+            floats
+        )
 
     ours = cluster.KMeans(k, random_state=0)
     others = {"oneDAL": sklearnex.cluster.KMeans(k, random_state=0).fit, "faiss": to_the_end}

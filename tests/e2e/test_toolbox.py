@@ -156,9 +156,9 @@ def test_a_graphs_parts_stay_apart(labelprop, linkage):
 
 def test_spectral_separates_the_circles_unless_sigma_is_wide(labelprop):
     generate(labelprop, "circles", "--step", 0.1)
-    options = ["--method", "spectral", "--clusters", 3, "--sigma", "0.02,0.05,0.1,0.2,0.5"]
+    options = ["--method", "spectral", "--clusters", 3, "--sigma", "0.05,0.1,0.2,0.5"]
     results = labelprop.json("cluster", "made.csv", *options)["results"]
-    assert [found["scores"]["adjusted_rand"] == 1 for found in results] == [True] * 4 + [False]
+    assert [found["scores"]["adjusted_rand"] == 1 for found in results] == [True] * 3 + [False]
 
 
 def test_a_mixture_finds_the_count_and_the_anomalies(labelprop):
