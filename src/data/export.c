@@ -1,11 +1,8 @@
 #include "data/export.h"
 
 #include "base/number.h"
+#include "data/folder.h"
 #include "data/names.h"
-
-#include <limits.h>
-#include <stdlib.h>
-#include <string.h>
 
 typedef lp_status writer(lp_context *ctx, const lp_data *data, const char *path,
                          lp_outputs *outputs);
@@ -101,22 +98,6 @@ static const struct format {
 
 const lp_choices lp_export_formats = LP_CHOICES("format", formats);
 
-/* Whatever is written there would be read as part of the source next time. */
-static bool lies_inside(const char *path, const char *folder) {
-    char known[PATH_MAX], inner[PATH_MAX], outer[PATH_MAX];
-    snprintf(known, sizeof known, "%s%s", *path == '/' ? "" : "./", path);
-    while (!realpath(known, inner)) {
-        char *slash = strrchr(known, '/');
-        if (!slash)
-            return false;
-        *slash = '\0';
-    }
-    if (!realpath(folder, outer))
-        return false;
-    const size_t length = strlen(outer);
-    return strncmp(inner, outer, length) == 0 && (inner[length] == '/' || !inner[length]);
-}
-
 lp_status lp_export(lp_context *ctx, const lp_data *data, const char *format, const char *path) {
     if (!format)
         format = lp_name_fits(path, "*.csv") ? "csv" : lp_name_fits(path, "*.npz") ? "npz" : NULL;
@@ -129,7 +110,8 @@ lp_status lp_export(lp_context *ctx, const lp_data *data, const char *format, co
     const struct format *chosen;
     LP_CHOOSE(ctx, &lp_export_formats, format, chosen);
     const bool is_file = chosen->write == write_npz || lp_name_fits(path, "*.csv");
-    if (data->folder && !is_file && lies_inside(path, data->source))
+    /* It would be read as part of the source next time. */
+    if (data->folder && !is_file && lp_lies_inside(path, data->source))
         return LP_FAIL(ctx, LP_BAD_INPUT, "%s: lies inside its source, %s", path, data->source);
     LP_OUTPUTS(outputs);
     LP_TRY(chosen->write(ctx, data, path, &outputs));

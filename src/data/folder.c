@@ -4,6 +4,8 @@
 #include "data/pictures.h"
 
 #include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -16,6 +18,21 @@ typedef struct listing {
 bool lp_is_folder(const char *path) {
     struct stat about;
     return stat(path, &about) == 0 && S_ISDIR(about.st_mode);
+}
+
+bool lp_lies_inside(const char *path, const char *folder) {
+    char known[PATH_MAX], inner[PATH_MAX], outer[PATH_MAX];
+    snprintf(known, sizeof known, "%s%s", *path == '/' ? "" : "./", path);
+    while (!realpath(known, inner)) {
+        char *slash = strrchr(known, '/');
+        if (!slash)
+            return false;
+        *slash = '\0';
+    }
+    if (!realpath(folder, outer))
+        return false;
+    const size_t length = strlen(outer);
+    return strncmp(inner, outer, length) == 0 && (inner[length] == '/' || !inner[length]);
 }
 
 static bool may_hold_data(const char *name) {

@@ -10,6 +10,8 @@ lp_status lp_folder_parts(lp_context *ctx, lp_arena *arena, const char *folder, 
                           lp_part_names *test);
 
 bool lp_is_folder(const char *path);
+/* Whether `path`, which need not exist yet, is the folder or lies below it. */
+bool lp_lies_inside(const char *path, const char *folder);
 /* Whether a file or folder is one of those that systems leave about. */
 bool lp_is_hidden(const char *name);
 /* For LP_AUTO. */

@@ -179,7 +179,7 @@ lp_status lp_layout_header(lp_context *ctx, lp_arena *arena, const lp_request *r
         while (first < sample->count && !looks_like_data(&b, &sample->records[first]))
             first++;
         header = find_header(options, sample, &b, first);
-        if (header != NONE && header >= first && has_number(&sample->records[header]))
+        if (header != NONE && has_number(&sample->records[header]))
             lp_note(ctx, "%s: line %zu is taken as the header; if it is data, say --header none",
                     sample->name, sample->records[header].line);
     }

@@ -88,8 +88,9 @@ static lp_status choose(lp_context *ctx, const char *place, const lp_texts *name
         if (m.part != part || m.content == NEITHER || (m.content == LABELS) != labels ||
             rank < best)
             continue;
-        rival = rank > best ? NULL : are_copies(name, *chosen) ? rival : name;
-        if (rank > best || (!rival && strlen(name) < strlen(*chosen)))
+        const bool better = !*chosen || rank > best;
+        rival = better ? NULL : are_copies(name, *chosen) ? rival : name;
+        if (better || (!rival && strlen(name) < strlen(*chosen)))
             *chosen = name;
         best = rank;
     }

@@ -8,7 +8,6 @@
 #include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct walk {
     lp_data *data;
@@ -26,28 +25,9 @@ static lp_status cannot_read(lp_context *ctx, const char *path) {
     return LP_FAIL(ctx, LP_IO_ERROR, "%s: cannot read: %s", path, strerror(errno));
 }
 
-/* `select` draws its questions beside the answers file, which may lie among the pictures. */
-static lp_status is_contact_sheet(lp_context *ctx, const walk *w, bool *sheet) {
-    *sheet = false;
-    if (strchr(w->path + w->root, '/') || !lp_name_fits(w->path + w->root, "*.png"))
-        return LP_OK;
-    char answers[PATH_MAX];
-    memcpy(stpcpy(answers, w->path) - strlen("png"), "csv", sizeof "csv");
-    if (access(answers, R_OK) != 0)
-        return LP_OK;
-    LP_INPUT(input);
-    LP_TRY(lp_input_open(ctx, answers, &input));
-    *sheet = memmem(input.head, input.head_size, "fingerprint", strlen("fingerprint"));
-    return LP_OK;
-}
-
 static lp_status is_picture(lp_context *ctx, const walk *w, const char *name, bool *picture) {
     *picture = lp_image_type_of_name(name);
-    if (*picture) {
-        bool sheet;
-        LP_TRY(is_contact_sheet(ctx, w, &sheet));
-        *picture = !sheet;
-    } else if (!strchr(name, '.')) {
+    if (!strchr(name, '.')) {
         LP_INPUT(input);
         LP_TRY(lp_input_open(ctx, w->path, &input));
         *picture = lp_image_type(&input);

@@ -24,7 +24,7 @@ def values_megabytes(about):
     if about is None:
         return 0
     size = about["rows"] * about["columns"] * (1 if about["values"] == "bytes" else 4)
-    return size / 1e6 + values_megabytes(about["test"])
+    return size / 1e6 + values_megabytes(about.get("test"))
 
 
 def measure(title, source, peer, job):

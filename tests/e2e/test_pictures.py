@@ -80,12 +80,12 @@ def test_train_and_test_folders_are_parts_unless_train_is_a_class(labelprop):
     assert_loads(labelprop, ["vehicles"], [GREY, GREY], ["bus", "train"])
 
 
-def test_a_contact_sheet_neither_joins_the_pool_nor_replaces_a_picture(labelprop):
+def test_no_output_joins_the_pool_or_replaces_a_picture(labelprop):
     write_pictures("d", RANDOM.integers(0, 256, (12, 6, 8)))
     labelprop("select", "d", "--answers", "d/answers.csv", "--budget", 3)
-    assert Path("d/answers.png").exists() and labelprop.json("info", "d")["rows"] == 12
+    assert labelprop.json("info", "d")["rows"] == 12
     before = Path("d/0003.png").read_bytes()
-    assert "is an input" in labelprop.error("select", "d", "--answers", "d/0003.csv")
+    assert "is an input" in labelprop.error("export", "d", "--format", "npz", "--out", "d/0003.png")
     assert Path("d/0003.png").read_bytes() == before
 
 

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { LINE = 80, SHOWN_ROWS = 5, SHOWN_CLASSES = 20, LARGEST_SIDE = 38, GAP = 2, CELL = 13 };
+enum { LINE = 80, SHOWN_ROWS = 5, SHOWN_CLASSES = 20, LARGEST_SIDE = 38, GAP = 2, CELL = 14 };
 
 static const char *const reasons[] = {[LP_ID] = "id", [LP_TEXT] = "text", [LP_IGNORED] = "ignored"};
 

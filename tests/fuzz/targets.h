@@ -1,0 +1,149 @@
+/* Feeds any bytes to each of our parsers, and uses what comes of them. libFuzzer drives these
+ * through fuzz.c, and tests/unit/test_parsers.c does with cut and altered copies of the seeds. */
+#pragma once
+
+#include "data/answers.h"
+#include "data/formats.h"
+#include "data/settle.h"
+#include "pipeline/model.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+typedef lp_status fuzz_target(lp_context *ctx, const uint8_t *bytes, size_t size);
+
+static inline void require(bool holds, const char *promise) {
+    if (holds)
+        return;
+    fprintf(stderr, "broken: %s\n", promise);
+    abort();
+}
+
+static inline void check_data(const lp_data *data) {
+    for (; data; data = data->test)
+        for (size_t row = 0; row < data->values.rows; row++) {
+            const char *label = lp_data_label(data, row);
+            require(!label || lp_is_utf8(label), "labels are UTF-8");
+            for (size_t j = 0; j < data->values.columns; j++)
+                require(isfinite(lp_data_value(data, row, j)), "values are finite");
+        }
+}
+
+/* As values, with a form to follow if there is one, and as the labels of three rows. */
+static inline lp_status try_reader(lp_context *ctx, lp_reader *read, const lp_form *like,
+                                   const uint8_t *bytes, size_t size) {
+    const lp_read_options options = {0};
+    LP_AUTO(lp_data_release) lp_data *data = NULL;
+    LP_AUTO(lp_data_release) lp_data *three = NULL;
+    LP_AUTO(lp_input_close) lp_input values = lp_input_memory("values", bytes, size);
+    LP_AUTO(lp_input_close) lp_input labels = lp_input_memory("labels", bytes, size);
+    LP_TRY(lp_data_new(ctx, "data", &data));
+    lp_status status = read(ctx, &values, &(lp_request){&options, like}, data);
+    if (status == LP_OK)
+        status = like ? lp_settle_like(ctx, &options, like, "the form", data)
+                      : lp_settle_pool(ctx, &options, data);
+    if (status == LP_OK) {
+        check_data(data);
+        LP_TRY(lp_form_of(ctx, data, &(lp_form){0}));
+    }
+    LP_TRY(lp_data_wrap(ctx, "abc", LP_BYTE, 3, 1, (lp_shape){0}, &three));
+    if (like || lp_attach_labels(ctx, &labels, &options, three) != LP_OK)
+        return status;
+    check_data(three);
+    return LP_OK;
+}
+
+static inline lp_status try_idx(lp_context *ctx, const uint8_t *bytes, size_t size) {
+    return try_reader(ctx, lp_read_idx, NULL, bytes, size);
+}
+
+static inline lp_status try_npy(lp_context *ctx, const uint8_t *bytes, size_t size) {
+    return try_reader(ctx, size && *bytes == 'P' ? lp_read_npz : lp_read_npy, NULL, bytes, size);
+}
+
+static inline lp_status try_table(lp_context *ctx, const uint8_t *bytes, size_t size) {
+    const lp_form like = {2, .column_names = {(const char *[]){"b", "a"}, 2}};
+    try_reader(ctx, lp_read_table, &like, bytes, size);
+    return try_reader(ctx, lp_read_table, NULL, bytes, size);
+}
+
+static inline lp_status try_picture(lp_context *ctx, const uint8_t *bytes, size_t size) {
+    enum { MOST_PIXELS = 1 << 16 }; /* More take long, and reach no other code. */
+    LP_SCRATCH(scratch);
+    lp_image image;
+    lp_input input = lp_input_memory("picture", bytes, size);
+    LP_TRY(lp_image_decode(ctx, &scratch, &input, LP_SIZE_ONLY, &image));
+    if (image.shape.height * image.shape.width > MOST_PIXELS)
+        return LP_OK;
+    const lp_form like = {64, {8, 8, 1}, .framing = {0, 16, 0, 255, 0.75F, 0.5F, 0.5F, 1, 2}};
+    return try_reader(ctx, lp_read_picture, &like, bytes, size);
+}
+
+static inline void free_text(char **text) {
+    free(*text);
+}
+
+/* What is read must be written so that it is read again as the same. */
+static inline lp_status try_answers(lp_context *ctx, const uint8_t *bytes, size_t size) {
+    LP_AUTO(lp_data_release) lp_data *data = NULL;
+    LP_TRY(lp_data_wrap(ctx, "abcdeabc", LP_BYTE, 8, 1, (lp_shape){0}, &data));
+    LP_AUTO(lp_answers_release) lp_answers *first = NULL;
+    LP_AUTO(lp_answers_release) lp_answers *second = NULL;
+    LP_AUTO(lp_input_close) lp_input input = lp_input_memory("answers", bytes, size);
+    LP_TRY(lp_answers_parse(ctx, &input, data, &first));
+    LP_AUTO(free_text) char *text = NULL;
+    FILE *stream = open_memstream(&text, &size);
+    lp_answers_print(stream, data, first);
+    fclose(stream);
+    LP_AUTO(lp_input_close) lp_input again = lp_input_memory("written answers", text, size);
+    require(lp_answers_parse(ctx, &again, data, &second) == LP_OK, ctx->message);
+    require(second->count == first->count, "no question is lost");
+    for (size_t i = 0; i < first->count; i++) {
+        const lp_question *a = &first->at[i], *b = &second->at[i];
+        require(a->row == b->row && a->purpose == b->purpose, "questions stay the same");
+        require(strcmp(a->label ? a->label : "", b->label ? b->label : "") == 0, "labels do too");
+    }
+    return LP_OK;
+}
+
+/* Mends the checksum first, or hardly any change would get past it. */
+static inline lp_status try_model(lp_context *ctx, const uint8_t *bytes, size_t size) {
+    LP_SCRATCH(scratch);
+    uint8_t *mended;
+    LP_NEW(ctx, &scratch, mended, size);
+    memcpy(mended, bytes, size);
+    if (size >= 4)
+        memcpy(mended + size - 4, &(uint32_t){(uint32_t)crc32_z(0, bytes, size - 4)}, 4);
+    lp_input input = lp_input_memory("model", mended, size);
+    LP_AUTO(lp_model_release) lp_model *model = NULL;
+    LP_TRY(lp_model_read(ctx, &input, &model));
+
+    uint8_t *row;
+    LP_NEW(ctx, &scratch, row, model->form.columns);
+    for (size_t j = 0; j < model->form.columns; j++)
+        row[j] = (uint8_t)(j % 7);
+    LP_AUTO(lp_data_release) lp_data *data = NULL;
+    LP_TRY(lp_data_wrap(ctx, row, LP_BYTE, 1, model->form.columns, model->form.shape, &data));
+    int32_t class;
+    float confidence;
+    LP_TRY(lp_model_predict(ctx, model, data, (lp_prediction){&class, &confidence}));
+    require(class >= 0 && (size_t) class < lp_model_classes(model), "the class is the model's");
+    require(isfinite(confidence), "the confidence is finite");
+    return LP_OK;
+}
+
+static const struct named_target {
+    const char *name;
+    fuzz_target *run;
+    const char *seeds;  /* A pattern, from the tests' folder. */
+    bool knows_its_end; /* So that a cut file is always an error. */
+} fuzz_targets[] = {
+    {"idx", try_idx, "fuzz/seeds/idx/*", true},
+    {"npy", try_npy, "fuzz/seeds/npy/*", true},
+    {"table", try_table, "fuzz/seeds/table/*", false},
+    {"picture", try_picture, "fuzz/seeds/picture/*", false},
+    {"answers", try_answers, "fuzz/seeds/answers/*", false},
+    {"model", try_model, "fixtures/*/*.lp", true},
+};
