@@ -1,6 +1,7 @@
 /* An answer whose nearest other answer has another class would have been labelled wrongly, had it
  * not been asked. Most rows lie nearer to an answer than that, so the share of such answers is
- * scaled by the ratio of the two distances. */
+ * scaled by the ratio of the two distances; and down again if, besides, the labels hardly cut the
+ * graph. */
 #include "pipeline/calibrate.h"
 
 #include "classify/temper.h"
@@ -11,6 +12,9 @@
 enum { SAMPLE = 500 };
 
 static const double caution = 1.1;
+/* Classes that overlap cut about this share of the graph's weight. */
+static const double usual_cut = 0.05;
+static const double least_discount = 0.5;
 
 typedef struct sides {
     lp_rows answers, some_answers, some_others;
@@ -33,7 +37,18 @@ static lp_status split(lp_context *ctx, lp_arena *arena, const lp_matrix *space,
                           &s->some_others);
 }
 
-static lp_status estimate_error(lp_context *ctx, const sides *s, const lp_fit *fit, double *error) {
+static double cut_share(const lp_graph *graph, const int32_t *labels) {
+    double cut = 0, nodes = 0;
+    for (size_t node = 0; node < graph->nodes;
+         node += lp_ceil_div(graph->nodes, 10 * SAMPLE), nodes++)
+        for (size_t e = graph->starts[node]; e < graph->starts[node + 1]; e++)
+            if (labels[graph->row_of[node]] != labels[graph->row_of[graph->ends[e]]])
+                cut += graph->chances[e];
+    return cut / nodes;
+}
+
+static lp_status estimate_error(lp_context *ctx, const sides *s, const lp_graph *graph,
+                                const lp_fit *fit, double *error) {
     LP_SCRATCH(scratch);
     lp_neighbours between, beside;
     LP_TRY(lp_neighbours_exact(ctx, &scratch, &s->some_answers, &s->answers, 2, &between));
@@ -47,19 +62,22 @@ static lp_status estimate_error(lp_context *ctx, const sides *s, const lp_fit *f
     }
     for (size_t i = 0; i < beside.rows; i++)
         reach += beside.squared[i] / (double)beside.rows;
-    *error = caution * clashes / (double)(between.rows + 1) * (reach < gap ? sqrt(reach / gap) : 1);
+    const double ratio = reach < gap ? reach / gap : 1;
+    const double overlap = graph ? sqrt(cut_share(graph, fit->spread.labels) / usual_cut) : 1;
+    const double discount = fmin(1, fmax(overlap, fmax(ratio, least_discount)));
+    *error = caution * clashes / (double)(between.rows + 1) * sqrt(ratio) * discount;
     return LP_OK;
 }
 
 lp_status lp_calibrate(lp_context *ctx, const lp_matrix *features, const lp_matrix *space,
-                       lp_fit *fit) {
+                       const lp_graph *graph, lp_fit *fit) {
     LP_SCRATCH(scratch);
     sides s;
     double error;
     LP_TRY(split(ctx, &scratch, space, fit, &s));
     if (!s.some_others.count)
         return LP_OK;
-    LP_TRY(estimate_error(ctx, &s, fit, &error));
+    LP_TRY(estimate_error(ctx, &s, graph, fit, &error));
     lp_matrix sample, probabilities;
     lp_prediction prediction;
     const size_t count = s.some_others.count, classes = fit->classes.names.count;

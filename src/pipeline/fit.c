@@ -3,8 +3,6 @@
 #include "pipeline/calibrate.h"
 #include "pipeline/options.h"
 
-#include <string.h>
-
 const char *const lp_source_names[] = {[LP_ANSWER] = "answer",
                                        [LP_PROPAGATED] = "propagated",
                                        [LP_PREDICTED] = "predicted",
@@ -86,10 +84,6 @@ static lp_status propagate(lp_context *ctx, const job *j) {
     return LP_OK;
 }
 
-static bool trains(lp_source source) {
-    return source == LP_ANSWER || source == LP_PROPAGATED;
-}
-
 static lp_status train(lp_context *ctx, const job *j) {
     const lp_fit *fit = j->fit;
     LP_SCRATCH(scratch);
@@ -98,7 +92,7 @@ static lp_status train(lp_context *ctx, const job *j) {
     LP_NEW(ctx, &scratch, classes, j->rows + j->answers->count);
     size_t count = 0;
     /* The tutorial trains twice on a row that stands for two clusters, unless it propagates. */
-    const bool as_listed = j->options->repeat_rows && strcmp(j->options->propagate, "none") == 0;
+    const bool as_listed = j->options->repeat_rows && !j->method->spread;
     for (size_t i = 0; as_listed && i < j->answers->count; i++)
         if (lp_question_trains(&j->answers->at[i]))
             rows[count++] = (int32_t)j->answers->at[i].row;
@@ -139,6 +133,15 @@ static void insist(lp_fit *fit, size_t row, float certainty) {
     fit->result.confidence[row] = line[label];
 }
 
+/* A row that no answer reaches may well be of a class that nobody has named. */
+static void doubt(lp_fit *fit, size_t row) {
+    const size_t classes = fit->classes.names.count;
+    float *line = fit->result.probabilities + row * classes;
+    for (size_t c = 0; c < classes; c++)
+        line[c] = (line[c] + 1 / (float)classes) / 2;
+    fit->result.confidence[row] = line[fit->result.classes[row]];
+}
+
 static lp_status label_pool(lp_context *ctx, const job *j) {
     lp_fit *fit = j->fit;
     const size_t classes = fit->classes.names.count;
@@ -148,7 +151,10 @@ static lp_status label_pool(lp_context *ctx, const job *j) {
     for (size_t row = 0; row < j->rows; row++)
         if (fit->sources[row] == LP_ANSWER)
             insist(fit, row, 1);
-        else if (trains(fit->sources[row]) && fit->result.classes[row] != fit->spread.labels[row])
+        else if (fit->sources[row] == LP_UNREACHED)
+            doubt(fit, row);
+        else if (fit->sources[row] == LP_PROPAGATED &&
+                 fit->result.classes[row] != fit->spread.labels[row])
             insist(fit, row, 0.51F);
     return LP_OK;
 }
@@ -174,13 +180,15 @@ lp_status lp_fit_answers(lp_context *ctx, lp_prepared *prepared, const lp_option
     LP_AUTO(lp_fit_release) lp_fit *fresh = NULL;
     LP_TRY(lp_fit_spread(ctx, prepared, options, answers, &fresh));
     double mark = lp_clock();
-    const job j = {prepared, options, answers, .fit = fresh, .rows = prepared->features.rows};
+    job j = {prepared, options, answers, .fit = fresh, .rows = prepared->features.rows};
+    LP_CHOOSE(ctx, &lp_propagators, options->propagate, j.method);
     LP_TRY(lp_prediction_new(ctx, &fresh->arena, j.rows, &fresh->result));
     LP_TRY(lp_model_new(ctx, &prepared->store, &fresh->classes.names, &fresh->model));
     LP_TRY(train(ctx, &j));
     const lp_matrix *space;
     LP_TRY(find_space(ctx, &j, &space));
-    LP_TRY(lp_calibrate(ctx, &prepared->features, space, fresh));
+    LP_TRY(lp_calibrate(ctx, &prepared->features, space,
+                        j.method->needs_graph ? &prepared->graph : NULL, fresh));
     LP_TRY(label_pool(ctx, &j));
     fresh->train_seconds = lp_lap(&mark);
     *fit = LP_TAKE(fresh);
