@@ -12,13 +12,16 @@
 enum { SAMPLE = 5000, SURVEYED = 500, TILE = 3 * LP_PAD };
 
 /* What is learned besides the projection. */
-enum { GAIN, STROKES, SETTINGS };
+enum { GAIN, STROKES, CORE, SETTINGS };
 
 /* Images are strokes if the median one has a plain background, and ink that is thin or small. */
 static const float most_spill = 0.5F;
 static const float solid_fill = 0.8F;
 static const float small_extent = 0.19F;
 
+/* Features are brought to about length 1, but for a core of this share of their mean squared
+ * length, which would otherwise be scattered over the whole sphere. */
+static const float core_share = 0.05F;
 static const size_t stroke_components = 64;
 static const size_t solid_components = 96;
 static const double stroke_whitening = 0.2;
@@ -69,7 +72,7 @@ static lp_status learn(lp_context *ctx, const lp_matrix *x, lp_shape shape,
     LP_SCRATCH(scratch);
     const lp_rows rows = lp_all_rows(x);
     lp_rows sample;
-    float settings[SETTINGS];
+    float settings[SETTINGS] = {0};
     lp_matrix described;
     LP_TRY(lp_progress(ctx, "learning features", 0));
     LP_TRY(survey(ctx, &rows, shape, settings));
@@ -81,6 +84,7 @@ static lp_status learn(lp_context *ctx, const lp_matrix *x, lp_shape shape,
     LP_TRY(
         lp_pca(ctx, &scratch, &all, strokes ? stroke_components : solid_components, &projection));
     lp_projection_whiten(&projection, strokes ? stroke_whitening : solid_whitening);
+    settings[CORE] = core_share * lp_projection_variance(&projection);
     LP_TRY(lp_projection_save(ctx, &projection, store));
     return lp_store_put_floats(ctx, store, "image.settings", settings, SETTINGS);
 }
@@ -113,7 +117,7 @@ static lp_status apply(lp_context *ctx, lp_arena *arena, const lp_store *store, 
                                &(lp_matrix){LP_FLOAT, tile.count, d.size, described},
                                described + TILE * d.size, lp_float_row(out, first));
             for (size_t i = 0; i < tile.count; i++)
-                lp_make_unit(lp_float_row(out, first + i), out->columns);
+                lp_normalise(lp_float_row(out, first + i), out->columns, settings[CORE]);
         }
     }
     return LP_OK;

@@ -3,6 +3,7 @@
 #include "base/random.h"
 #include "kernels/algebra.h"
 
+#include <float.h>
 #include <math.h>
 #include <omp.h>
 #include <string.h>
@@ -70,6 +71,13 @@ void lp_projection_whiten(lp_projection *projection, double strength) {
     }
 }
 
+float lp_projection_variance(const lp_projection *projection) {
+    float total = 0;
+    for (size_t c = 0; c < projection->outputs; c++)
+        total += projection->variances[c];
+    return total;
+}
+
 void lp_project_centred(const lp_kernels *kernels, const lp_projection *projection,
                         const lp_matrix *centred, float *spare, float *out) {
     const size_t padded = projection->weights.columns;
@@ -107,9 +115,9 @@ lp_status lp_project(lp_context *ctx, lp_arena *arena, const lp_projection *proj
     return LP_OK;
 }
 
-void lp_make_unit(float *values, size_t count) {
-    const float squared = lp_squared_norm(values, count);
-    const float factor = isnormal(squared) ? 1 / sqrtf(squared) : 0;
+void lp_normalise(float *values, size_t count, float core) {
+    const float squared = lp_squared_norm(values, count) + core;
+    const float factor = squared > FLT_MIN ? 1 / sqrtf(squared) : 0;
     for (size_t j = 0; j < count; j++)
         values[j] *= factor;
 }

@@ -19,6 +19,8 @@ lp_status lp_pca(lp_context *ctx, lp_arena *arena, const lp_rows *rows, size_t c
                  lp_projection *projection);
 /* Multiplies each output by its variance to the power of -`strength`; 0.5 whitens fully. */
 void lp_projection_whiten(lp_projection *projection, double strength);
+/* Of all outputs together. */
+float lp_projection_variance(const lp_projection *projection);
 
 lp_status lp_project(lp_context *ctx, lp_arena *arena, const lp_projection *projection,
                      const lp_rows *rows, lp_matrix *out);
@@ -26,8 +28,8 @@ lp_status lp_project(lp_context *ctx, lp_arena *arena, const lp_projection *proj
 void lp_project_centred(const lp_kernels *kernels, const lp_projection *projection,
                         const lp_matrix *centred, float *spare, float *out);
 
-/* Scales a line to length 1, unless it is all zero. */
-void lp_make_unit(float *values, size_t count);
+/* Divides a line by the root of its squared length plus `core`. A line of zeros stays so. */
+void lp_normalise(float *values, size_t count, float core);
 
 lp_status lp_projection_save(lp_context *ctx, const lp_projection *projection, lp_store *store);
 /* The result points into the store. */

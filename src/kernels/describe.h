@@ -9,7 +9,8 @@
 
 enum {
     LP_CELL_SUMS = 8, /* Directions of an edge; or directions and signs of a curve. */
-    LP_TINT_GRID = 3  /* Colour is averaged over this many cells a side. */
+    LP_POSE_SIZE = 4,
+    LP_TINT_GRID = 3 /* Colour is averaged over this many cells a side. */
 };
 
 /* A grid of cells over the canvas. A cell's weights are the product of a line of each table. */
@@ -34,7 +35,7 @@ static inline size_t lp_pooling_size(const lp_pooling *grid) {
 
 /* Strokes have one tint, that of their ink. */
 static inline size_t lp_tint_side(const lp_describing *how) {
-    return how->channels == 1 ? 0 : how->strokes ? 1 : LP_TINT_GRID;
+    return how->strokes ? 1 : LP_TINT_GRID;
 }
 
 static inline size_t lp_tint_size(const lp_describing *how) {
@@ -49,9 +50,11 @@ enum {
     LP_TRAITS
 };
 
-/* Edges, curves and tints. */
+/* Edges, curves, tints and, for strokes, a faint record of the place and size that were evened out.
+ */
 static inline size_t lp_description_size(const lp_describing *how) {
-    return lp_pooling_size(&how->edges) + lp_pooling_size(&how->curves) + lp_tint_size(how);
+    return lp_pooling_size(&how->edges) + lp_pooling_size(&how->curves) + lp_tint_size(how) +
+           (how->strokes ? LP_POSE_SIZE : 0);
 }
 
 /* The floats that the kernel works in. They start as zeros, and belong to one lp_describing. */

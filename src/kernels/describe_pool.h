@@ -8,7 +8,9 @@ enum { SUMS = LP_CELL_SUMS };
 /* Responses much fainter than this are not raised. */
 static const float faint = 0.02F;
 static const float mirror_share = 0.25F;
-static const float tint_weight = 0.5F;
+static const float tint_weight = 0.3F;
+static const float ink_weight = 0.25F;
+static const float pose_weight = 0.6F;
 
 /* What divides a response by its strength to the power of 1/2 for strokes, and else of 3/4. */
 INLINE vector evener(const lp_describing *how, vector squared) {
@@ -118,23 +120,36 @@ INLINE void write_cells(const lp_describing *how, const lp_pooling *grid, const 
     }
 }
 
-/* How far each channel departs from grey, in each part of the image. */
-INLINE void find_tints(const lp_describing *how, const float *images, const vector *grey,
-                       vector *tints, float *out) {
+/* The mean colour of the ink, or of each part of the image. A blank image counts as all ink. */
+INLINE void write_tints(const lp_describing *how, const float *images, const vector *grey,
+                        vector *tints, float *out) {
     const size_t side = lp_tint_side(how), count = how->height * how->width;
-    const vector share = tint_weight * how->gain * (float)side /
-                         (how->strokes ? total_of(grey, count) : splat((float)count));
-    for (size_t y = 0, at = 0; y < how->height; y++)
-        for (size_t x = 0; x < how->width; x++, at++) {
-            const vector weight = how->strokes ? share * grey[at] : share;
-            vector *cell =
-                tints + (y * side / how->height * side + x * side / how->width) * how->channels;
-            for (size_t c = 0; c < how->channels; c++)
-                cell[c] += weight * pixel(how, images, at, c);
-        }
+    const float blank = how->strokes ? 1e-6F : 1;
+    const vector total = (how->strokes ? total_of(grey, count) : splat(0)) + blank * (float)count;
+    const vector share =
+        (how->strokes ? ink_weight : tint_weight) * how->gain * (float)side / total;
+    for (size_t row = 0; row < side; row++)
+        for (size_t column = 0; column < side; column++, tints += how->channels)
+            for (size_t y = row * how->height / side; y < (row + 1) * how->height / side; y++) {
+                const size_t end = y * how->width + (column + 1) * how->width / side;
+                for (size_t at = y * how->width + column * how->width / side; at < end; at++)
+                    for (size_t c = 0; c < how->channels; c++)
+                        tints[c] += (how->strokes ? grey[at] + blank : splat(1)) *
+                                    pixel(how, images, at, c);
+            }
+    tints -= lp_tint_size(how);
     for (size_t i = 0; i < lp_tint_size(how); i++)
-        store(out + i * LP_PAD, tints[i] - total_of(tints + i - i % how->channels, how->channels) /
-                                               (float)how->channels);
+        store(out + i * LP_PAD, share * tints[i]);
+}
+
+/* It decides where the shapes themselves are all alike. */
+INLINE void write_pose(const lp_describing *how, const frame *f, float *out) {
+    const vector down = splat(pose_weight / (float)how->height),
+                 across = splat(pose_weight / (float)how->width);
+    store(out, down * f->row);
+    store(out + LP_PAD, across * f->column);
+    store(out + 2 * LP_PAD, down * f->step_y * ((float)how->canvas_height / 2));
+    store(out + 3 * LP_PAD, across * f->step_x * ((float)how->canvas_width / 2));
 }
 
 static void describe_lanes(const lp_describing *how, const float *images, vector *room,
@@ -168,9 +183,10 @@ static void describe_lanes(const lp_describing *how, const float *images, vector
     write_cells(how, &how->edges, cells, (const uint8_t[]){4, 3, 2, 1, 0, 7, 6, 5}, out);
     write_cells(how, &how->curves, cells + edge_size, (const uint8_t[]){0, 1, 2, 3, 6, 7, 4, 5},
                 out + edge_size * LP_PAD);
-    if (lp_tint_size(how))
-        find_tints(how, images, grey, cells + edge_size + curve_size,
-                   out + (edge_size + curve_size) * LP_PAD);
+    write_tints(how, images, grey, cells + edge_size + curve_size,
+                out + (edge_size + curve_size) * LP_PAD);
+    if (how->strokes)
+        write_pose(how, &f, out + (size - LP_POSE_SIZE) * LP_PAD);
 }
 
 static void describe(const lp_describing *how, const float *images, float *room, float *out) {

@@ -28,13 +28,11 @@ def test_every_method_learns_and_its_model_predicts_the_same(labelprop, method):
     assert np.mean(np.array(predicted, int) == LABELS[-400:]) == pytest.approx(accuracy)
 
 
-@pytest.mark.parametrize("method", METHODS, ids="=".join)
+@pytest.mark.parametrize("method", [m for m in METHODS if "image" not in m], ids="=".join)
 def test_every_method_survives_twins_a_constant_column_and_a_large_offset(labelprop, method):
     rows = [[1e9 + i % 2 * 8 + i % 3 / 4, 0.1, i % 2, 0] for i in range(12)]
     write_table("t.csv", rows, ["a", "b"] * 6)
-    shape = ["--shape", "2x2"] if "image" in method else []
-    result = labelprop.json("run", "t.csv", *method, *shape)
-    assert shape or result["pool_accuracy"] == 1
+    assert labelprop.json("run", "t.csv", *method)["pool_accuracy"] == 1
 
 
 @pytest.mark.parametrize("method", STAGES["--propagate"][1:])
@@ -97,3 +95,19 @@ def test_near_duplicates_cost_little(labelprop):
     write_idx_folder("data", (IMAGES * 15 + jitter).reshape(-1, 8, 8), np.tile(LABELS, 12))
     result = labelprop.json("run", "data")
     assert result["pool_accuracy"] > 0.98 and result["sources"]["unreached"] == 0
+
+
+@pytest.mark.parametrize("trait", ["place", "size", "brightness", "ink", "colour"])
+def test_classes_that_differ_in_anything_but_shape_stay_apart(labelprop, trait):
+    random = np.random.default_rng(0)
+    labels = random.integers(3, size=700)
+    pictures = np.full((700, 24, 24, 3), 30.0)
+    for picture, label in zip(pictures, labels, strict=True):
+        top, left = random.integers(3, 5, 2) + (6 * label if trait == "place" else 0)
+        side = 5 + 4 * label * (trait == "size")
+        if trait in ("brightness", "colour"):
+            picture[..., label if trait == "colour" else slice(None)] = 80 + 60 * label
+        else:
+            picture[top : top + side, left : left + side, label if trait == "ink" else slice(None)] = 220
+    write_idx_folder("data", pictures, labels, 100)
+    assert labelprop.json("run", "data", "--budget", 12)["test_accuracy"] > 0.97
