@@ -36,8 +36,8 @@ static void step(const lp_context *ctx, const solver *v, const lp_matrix *in, fl
         const size_t rows = lp_min(CHUNK, s->rows - first);
         float *lines = lp_float_row(out, first);
         if (s->starts)
-            v->kernels->blend(s->starts + first, rows, s->index, s->weights, in->values, width,
-                              lines);
+            v->kernels->toolbox->multiply_slices(s->starts + first / LP_SLICE, rows, s->index,
+                                                 s->weights, in->values, width, lines);
         else
             v->kernels->multiply(&(lp_product){rows, width, s->rows, s->weights + first * s->stride,
                                                in->values, lines, s->stride, width, width});

@@ -6,7 +6,7 @@
 /* S, symmetric: the weights over the roots of both ends' degrees. */
 typedef struct lp_affinities {
     size_t rows;
-    /* Line i is from starts[i] up to starts[i + 1]. If dense, `starts` is NULL. */
+    /* In slices, as the kernel multiply_slices takes them. If dense, `starts` is NULL. */
     size_t *starts;
     int32_t *index;
     float *weights;

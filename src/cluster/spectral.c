@@ -19,26 +19,35 @@ typedef struct walk {
     float *degrees; /* Their logarithms. */
 } walk;
 
+static void add_weight(lp_affinities *s, size_t *counts, size_t from, int32_t to, float weight) {
+    const size_t at = s->starts[from / LP_SLICE] + --counts[from] * LP_SLICE + from % LP_SLICE;
+    s->index[at] = to;
+    s->weights[at] = weight;
+}
+
 static lp_status weigh_links(lp_context *ctx, lp_arena *arena, const lp_links *links, walk *w) {
     lp_affinities *s = &w->s;
-    LP_NEW(ctx, arena, s->starts, s->rows + 2);
-    LP_NEW_GRID(ctx, arena, s->index, links->count, 2);
-    LP_NEW_GRID(ctx, arena, s->weights, links->count, 2);
-    size_t *next = s->starts + 1;
+    const size_t slices = lp_ceil_div(s->rows, LP_SLICE);
+    size_t *counts;
+    LP_NEW_GRID(ctx, arena, counts, slices, LP_SLICE);
+    LP_NEW(ctx, arena, s->starts, slices + 1);
     for (const lp_link_pair *link = links->at; link < links->at + links->count; link++) {
-        next[link->a + 1]++;
-        next[link->b + 1]++;
+        counts[link->a]++;
+        counts[link->b]++;
         w->degrees[link->a] += link->mutual ? 1 : 0.5F;
         w->degrees[link->b] += link->mutual ? 1 : 0.5F;
     }
-    for (size_t row = 1; row < s->rows; row++)
-        next[row] += next[row - 1];
+    for (size_t row = 0; row < s->rows; row++) {
+        size_t *start = s->starts + row / LP_SLICE;
+        start[1] = lp_max(start[1], start[0] + counts[row] * LP_SLICE);
+    }
+    LP_NEW(ctx, arena, s->index, s->starts[slices]);
+    LP_NEW(ctx, arena, s->weights, s->starts[slices]);
     for (const lp_link_pair *link = links->at; link < links->at + links->count; link++) {
-        const size_t from_a = next[link->a]++, from_b = next[link->b]++;
-        s->index[from_a] = link->b;
-        s->index[from_b] = link->a;
-        s->weights[from_a] = s->weights[from_b] =
+        const float weight =
             (link->mutual ? 1 : 0.5F) / sqrtf(w->degrees[link->a] * w->degrees[link->b]);
+        add_weight(s, counts, (size_t)link->a, link->b, weight);
+        add_weight(s, counts, (size_t)link->b, link->a, weight);
     }
     for (size_t row = 0; row < s->rows; row++)
         w->degrees[row] = logf(w->degrees[row]);

@@ -6,12 +6,21 @@
 
 enum {
     LP_PANEL = 32, /* Targets are packed, and ranges of them start, in multiples of this. */
+    LP_SLICE = 8,  /* Sparse lines that are multiplied side by side. */
     LP_BATCH = 64  /* Rows that a mixture takes at once. */
 };
 
 typedef struct lp_extent {
     float sum, least, most;
 } lp_extent;
+
+/* The k nearest targets so far of a panel of queries: LP_PANEL values for each rank. */
+typedef struct lp_shortlists {
+    const float *queries;
+    size_t columns, k;
+    float *squared;
+    int32_t *index;
+} lp_shortlists;
 
 /* Of a Gaussian mixture. */
 typedef struct lp_component {
@@ -32,6 +41,11 @@ typedef struct lp_toolbox_kernels {
     /* For each row of a panel, the first nearest of `count` centres and its squared distance. */
     void (*nearest_centres)(const float *panel, size_t columns, const float *centres, size_t count,
                             int32_t *nearest, float *squared);
+    /* Offers every query the first `count` rows of a panel; of equals, the lower `index` wins. */
+    void (*offer_panel)(const lp_shortlists *lists, const float *panel, const int32_t *index,
+                        size_t count);
+    /* Whether any query may have a nearer target in this box. */
+    bool (*box_in_reach)(const lp_shortlists *lists, const float *low, const float *high);
     /* A bit for each of a panel's values that is at most `limit`. */
     uint32_t (*panel_at_most)(const float *values, float limit);
     /* Adds the rows of a panel whose `squared` is at most `limit`, less `origin`, to `sums`. */
@@ -52,6 +66,11 @@ typedef struct lp_toolbox_kernels {
     void (*raise)(float *values, const float *others, size_t count);
     /* values = a values + b others + c. */
     void (*mix)(float *values, float a, const float *others, float b, float c, size_t count);
+    /* `rows` lines of a sparse matrix times a dense one of `width` padded columns. The lines come
+     * in slices of LP_SLICE, interleaved and filled with zeros, from starts[s] up to starts[s + 1].
+     */
+    void (*multiply_slices)(const size_t *starts, size_t rows, const int32_t *index,
+                            const float *weights, const float *values, size_t width, float *out);
 
     /* These work on LP_BATCH rows, column by column. */
     /* The squared length of each centred row times the component's matrix. */

@@ -93,6 +93,10 @@ static void byte_squares(const lp_product *p) {
 #define BYTE_SQUARES NULL
 #endif
 
+INLINE int_vector choose_lanes(int_vector mask, int_vector a, int_vector b) {
+    return (mask & a) | (~mask & b);
+}
+
 typedef struct nearest_so_far {
     vector least[PANEL_VECTORS];
     int_vector best[PANEL_VECTORS];
@@ -105,7 +109,8 @@ INLINE void try_centres(const float *panel, size_t columns, const float *centres
     UNROLL for (size_t i = 0; i < count; i++) {
         UNROLL for (size_t j = 0; j < PANEL_VECTORS; j++) {
             const int_vector nearer = sums[i][j] < found->least[j];
-            found->best[j] = (nearer & (int32_t)(first + i)) | (~nearer & found->best[j]);
+            found->best[j] =
+                choose_lanes(nearer, (int32_t)(first + i) - (int_vector){0}, found->best[j]);
             found->least[j] = lesser(sums[i][j], found->least[j]);
         }
     }
@@ -125,6 +130,65 @@ static void nearest_centres(const float *panel, size_t columns, const float *cen
         try_centres(panel, columns, centres, first, 1, &found);
     memcpy(nearest, found.best, sizeof found.best);
     memcpy(squared, found.least, sizeof found.least);
+}
+
+/* Sinks a target through the ranks of a vector of queries; what it pushes out sinks on. */
+INLINE void sink(float *squared, int32_t *index, size_t k, vector value, int32_t target) {
+    int_vector number = target - (int_vector){0}, held;
+    for (size_t at = 0; at < k * LP_PANEL; at += LP_PANEL) {
+        const vector old = load(squared + at);
+        memcpy(&held, index + at, sizeof held);
+        /* Distances are in the order of their bits, where a lower number is worth one more. */
+        const int_vector wins = (int_vector)value + ((number - held) >> 31) < (int_vector)old;
+        const int_vector kept = choose_lanes(wins, number, held);
+        store(squared + at, lesser(value, old));
+        memcpy(index + at, &kept, sizeof kept);
+        number ^= held ^ kept;
+        value = (vector)((int_vector)value ^ (int_vector)old ^ (int_vector)lesser(value, old));
+    }
+}
+
+static void offer_panel(const lp_shortlists *lists, const float *panel, const int32_t *index,
+                        size_t count) {
+    const lp_shortlists s = *lists;
+    for (size_t lane = 0; lane < LP_PANEL; lane += LANES) {
+        const vector reach = load(s.squared + (s.k - 1) * LP_PANEL + lane);
+        vector squared[LP_PANEL];
+        uint32_t near = 0;
+        for (size_t first = 0; first < count; first += 8) {
+            vector sums[8] = {0};
+            for (size_t k = 0; k < s.columns; k++) {
+                UNROLL for (size_t t = 0; t < 8; t++) {
+                    const vector gap =
+                        load(s.queries + k * LP_PANEL + lane) - panel[k * LP_PANEL + first + t];
+                    sums[t] += gap * gap;
+                }
+            }
+            UNROLL for (size_t t = 0; t < 8; t++) {
+                squared[first + t] = sums[t];
+                near |= (uint32_t)(lanes_at_most(sums[t], reach) != 0) << (first + t);
+            }
+        }
+        for (near &= UINT32_MAX >> (LP_PANEL - count); near; near &= near - 1)
+            sink(s.squared + lane, s.index + lane, s.k, squared[__builtin_ctz(near)],
+                 index[__builtin_ctz(near)]);
+    }
+}
+
+static bool box_in_reach(const lp_shortlists *lists, const float *low, const float *high) {
+    unsigned beyond = (1U << LANES) - 1;
+    UNROLL for (size_t lane = 0; lane < LP_PANEL; lane += LANES) {
+        vector sum = {0};
+        for (size_t k = 0; k < lists->columns; k++) {
+            const vector value = load(lists->queries + k * LP_PANEL + lane);
+            const vector gap = value - greater(lesser(value, splat(high[k])), splat(low[k]));
+            sum += gap * gap;
+        }
+        /* Ties are looked at, but not among copies of the query: that would take quadratic time. */
+        beyond &=
+            lanes_at_most(load(lists->squared + (lists->k - 1) * LP_PANEL + lane), sum * 0.99999F);
+    }
+    return beyond != (1U << LANES) - 1;
 }
 
 static uint32_t panel_at_most(const float *values, float limit) {
@@ -209,6 +273,24 @@ static void mix(float *values, float a, const float *others, float b, float c, s
 #pragma omp simd
     for (size_t k = 0; k < count; k++)
         values[k] = a * values[k] + b * others[k] + c;
+}
+
+static void multiply_slices(const size_t *starts, size_t rows, const int32_t *index,
+                            const float *weights, const float *values, size_t width, float *out) {
+    for (size_t row = 0; row < rows; row += LP_SLICE, starts++)
+        for (size_t column = 0; column < width; column += LANES) {
+            vector sums[LP_SLICE] = {0};
+            for (size_t at = starts[0]; at < starts[1]; at += LP_SLICE) {
+                UNROLL for (size_t i = 0; i < LP_SLICE; i++) {
+                    sums[i] +=
+                        weights[at + i] * load(values + (size_t)index[at + i] * width + column);
+                }
+            }
+            UNROLL for (size_t i = 0; i < LP_SLICE; i++) {
+                if (row + i < rows)
+                    store(out + (row + i) * width + column, sums[i]);
+            }
+        }
 }
 
 /* A strip of a batch is as many doubles as leave room in the registers. */
@@ -335,6 +417,9 @@ static double scatter_batch(const lp_component *component, const float *rows, co
 static const lp_toolbox_kernels toolbox_kernels = {.differences = differences,
                                                    .byte_squares = BYTE_SQUARES,
                                                    .nearest_centres = nearest_centres,
+                                                   .offer_panel = offer_panel,
+                                                   .box_in_reach = box_in_reach,
+                                                   .multiply_slices = multiply_slices,
                                                    .panel_at_most = panel_at_most,
                                                    .sum_within = sum_within,
                                                    .roots = roots,

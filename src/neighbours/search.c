@@ -3,63 +3,84 @@
 #include "neighbours/pairs.h"
 #include "neighbours/tree.h"
 
+#include <math.h>
 #include <omp.h>
 
-enum { CHUNK = 256, FEW_QUERIES = 200 };
+enum { FEW_QUERIES = 200 };
 
-static void search_leaf(const lp_tree *tree, size_t leaf, const float *point, size_t query,
-                        lp_neighbours *neighbours) {
-    const lp_node node = tree->nodes[leaf];
-    float squared[LP_PANEL];
-    lp_tree_measure(tree, leaf, point, squared);
-    uint32_t near =
-        tree->kernels->toolbox->panel_at_most(squared, lp_neighbours_reach(neighbours, query));
-    for (near &= UINT32_MAX >> (LP_PANEL - node.count); near; near &= near - 1) {
-        const size_t lane = (size_t)__builtin_ctz(near);
-        lp_neighbours_offer(neighbours, query, tree->order[node.first + lane], squared[lane]);
+/* From the middle of a box to that of a node. */
+static float offset(const lp_tree *tree, size_t node, const float *low, const float *high) {
+    const float *own_low = lp_tree_low(tree, node), *own_high = lp_tree_high(tree, node);
+    float squared = 0;
+    for (size_t k = 0; k < tree->columns; k++) {
+        const float gap = own_low[k] + own_high[k] - low[k] - high[k];
+        squared += gap * gap;
+    }
+    return squared;
+}
+
+/* Searches for a whole leaf of queries, which lie in a box, a query to a lane. */
+static void search_tree(const lp_tree *tree, const lp_shortlists *lists, const float *low,
+                        const float *high) {
+    const lp_toolbox_kernels *kernels = tree->kernels->toolbox;
+    size_t stack[LP_TREE_DEPTH] = {0};
+    for (size_t depth = 1; depth;) {
+        const size_t at = stack[--depth];
+        const lp_node node = tree->nodes[at];
+        if (!kernels->box_in_reach(lists, lp_tree_low(tree, at), lp_tree_high(tree, at)))
+            continue;
+        if (!node.right) {
+            kernels->offer_panel(lists, lp_targets_panel(&tree->targets, node.first),
+                                 tree->order + node.first, node.count);
+            continue;
+        }
+        const float left = lp_tree_gap(tree, at + 1, low, high),
+                    right = lp_tree_gap(tree, node.right, low, high);
+        const bool left_first =
+            left != right ? left < right
+                          : offset(tree, at + 1, low, high) <= offset(tree, node.right, low, high);
+        stack[depth + left_first] = at + 1;
+        stack[depth + !left_first] = node.right;
+        depth += 2;
     }
 }
 
-static void search_tree(const lp_tree *tree, const float *point, size_t query,
-                        lp_neighbours *neighbours) {
-    struct visit {
-        size_t node;
-        float gap;
-    } stack[LP_TREE_DEPTH], at = {0, 0};
-    for (size_t depth = 0;; at = stack[--depth]) {
-        /* Among copies of the query, any k will do; looking at all would take quadratic time. */
-        const float reach = lp_neighbours_reach(neighbours, query);
-        while (at.gap < reach && tree->nodes[at.node].right) {
-            const size_t right = tree->nodes[at.node].right;
-            const struct visit sides[2] = {
-                {at.node + 1, lp_tree_gap(tree, at.node + 1, point, point)},
-                {right, lp_tree_gap(tree, right, point, point)}};
-            const bool nearer = sides[1].gap < sides[0].gap;
-            stack[depth++] = sides[!nearer];
-            at = sides[nearer];
-        }
-        if (at.gap < reach)
-            search_leaf(tree, at.node, point, query, neighbours);
-        if (!depth)
-            return;
+static void search_leaf(const lp_tree *queries, size_t leaf, const lp_tree *targets,
+                        lp_shortlists lists, lp_neighbours *neighbours) {
+    const lp_node node = queries->nodes[leaf];
+    lists.queries = lp_targets_panel(&queries->targets, node.first);
+    for (size_t at = 0; at < lists.k * LP_PANEL; at++) {
+        lists.squared[at] = at % LP_PANEL < node.count ? INFINITY : 0;
+        lists.index[at] = 0;
     }
+    search_tree(targets, &lists, lp_tree_low(queries, leaf), lp_tree_high(queries, leaf));
+    for (size_t lane = 0; lane < node.count; lane++)
+        for (size_t rank = 0; rank < lists.k; rank++) {
+            const size_t to = (size_t)queries->order[node.first + lane] * lists.k + rank;
+            neighbours->squared[to] = lists.squared[rank * LP_PANEL + lane];
+            neighbours->index[to] = lists.index[rank * LP_PANEL + lane];
+        }
 }
 
 static lp_status by_tree(lp_context *ctx, const lp_matrix *queries, const lp_matrix *targets,
                          lp_neighbours *neighbours) {
-    const size_t stride = lp_round_up(queries->columns, LP_PAD);
+    const size_t size = neighbours->k * LP_PANEL;
     LP_SCRATCH(scratch);
-    lp_tree tree;
-    float *spare;
-    LP_TRY(lp_tree_build(ctx, &scratch, targets, &tree));
-    LP_NEW_GRID(ctx, &scratch, spare, (size_t)ctx->threads, stride);
-    /* In the tree's order, one query's path is much like the last one's. */
-    const bool same = queries->values == targets->values && queries->rows == targets->rows;
-#pragma omp parallel for num_threads(ctx->threads) schedule(dynamic, CHUNK)
-    for (size_t i = 0; i < queries->rows; i++) {
-        const size_t query = same ? (size_t)tree.order[i] : i;
-        float *room = spare + (size_t)omp_get_thread_num() * stride;
-        search_tree(&tree, lp_row_floats(tree.kernels, queries, query, room), query, neighbours);
+    lp_tree to;
+    float *squared;
+    int32_t *index;
+    LP_TRY(lp_tree_build(ctx, &scratch, targets, &to));
+    lp_tree from = to;
+    if (queries->values != targets->values || queries->rows != targets->rows)
+        LP_TRY(lp_tree_build(ctx, &scratch, queries, &from));
+    LP_NEW_GRID(ctx, &scratch, squared, (size_t)ctx->threads, size);
+    LP_NEW_GRID(ctx, &scratch, index, (size_t)ctx->threads, size);
+#pragma omp parallel for num_threads(ctx->threads) schedule(dynamic, 32)
+    for (size_t node = 0; node < from.node_count; node++) {
+        const size_t own = (size_t)omp_get_thread_num() * size;
+        const lp_shortlists lists = {NULL, to.columns, neighbours->k, squared + own, index + own};
+        if (!from.nodes[node].right)
+            search_leaf(&from, node, &to, lists, neighbours);
     }
     return LP_OK;
 }

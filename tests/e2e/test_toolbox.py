@@ -130,6 +130,8 @@ def test_dbscan_places_new_points(labelprop):
     ):
         labelprop("cluster", "made.csv", "--method", "dbscan", "--eps", 0.2, "--out", "out", *more)
         assert labelprop.json("predict", "out/model.lp", "new.csv")["labels"] == labels
+    wider = labelprop.json("predict", "out/model.lp", "new.csv", "--max-distance", 5)
+    assert wider["labels"] == ["0", "1", "0", "1"]
     labelprop("cluster", "made.csv", "--method", "dbscan", "--eps", 1e-9, "--out", "out")
     assert labelprop.json("predict", "out/model.lp", "new.csv")["labels"] == ["-1"] * 4
 

@@ -45,6 +45,9 @@ static void check_neighbours(lp_context *ctx, lp_arena *arena, const lp_matrix *
         for (size_t at = i * K; at < (i + 1) * K; at++)
             assert_near(found.squared[at], squared_distance(x, i, x, (size_t)found.index[at]),
                         1e-6 * found.squared[at]);
+        for (size_t at = i * K + 1; at < (i + 1) * K; at++)
+            assert_true(found.squared[at - 1] < found.squared[at] ||
+                        found.index[at - 1] < found.index[at]);
         size_t nearer = 0;
         for (size_t j = 0; j < x->rows; j++)
             nearer += squared_distance(x, i, x, j) < (1 - 1e-6) * lp_neighbours_reach(&found, i);
