@@ -6,7 +6,7 @@
 
 enum {
     LP_TREE_DEPTH = 32,  /* Enough for a search's stack: the tree is balanced. */
-    LP_TREE_COLUMNS = 15 /* In more, boxes rule out too little. */
+    LP_TREE_COLUMNS = 16 /* In more, boxes rule out too little. */
 };
 
 /* A node's left child is the next node. */
@@ -31,7 +31,7 @@ typedef struct lp_tree {
 
 /* Whether a tree would spare enough of the pairs to beat measuring them all. */
 static inline bool lp_tree_pays(const lp_matrix *x) {
-    return x->columns <= LP_TREE_COLUMNS && x->rows >> (3 * x->columns / 2) >= 16;
+    return x->columns <= LP_TREE_COLUMNS && x->rows >> (2 * x->columns / 3) >= 16;
 }
 
 lp_status lp_tree_build(lp_context *ctx, lp_arena *arena, const lp_matrix *x, lp_tree *tree);

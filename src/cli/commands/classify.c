@@ -1,20 +1,19 @@
 #include "cli/judging.h"
 
-#include "neighbours/tree.h"
 #include "pipeline/supervised.h"
 #include "report/result.h"
 #include "report/toolbox_pages.h"
 
 #include <string.h>
 
-/* Finding every training row's neighbours can take many times as long as the test set's. Beyond so
- * many multiplications, a sample has to do. */
+/* Finding every training row's neighbours can take many times as long as the test set's. Unless few
+ * columns make it quick, beyond so many multiplications, a sample has to do. */
 static const double quick_work = 3e10;
-enum { TRAINING_SAMPLE = 500 };
+enum { TRAINING_SAMPLE = 500, FEW_COLUMNS = 8 };
 
 static size_t rows_to_judge(const lp_classified *r, const cli_judging *judging) {
     const lp_matrix *x = &r->prepared->features;
-    const bool slow = strcmp(r->method, "knn") == 0 && !lp_tree_pays(x) &&
+    const bool slow = strcmp(r->method, "knn") == 0 && x->columns > FEW_COLUMNS &&
                       (double)x->rows * (double)x->rows * (double)(x->columns + 16) > quick_work;
     return slow && r->prepared->data->test && !judging->all_scores ? TRAINING_SAMPLE : x->rows;
 }
