@@ -1,16 +1,9 @@
 #include "cli/labelling.h"
 
+#include "data/folder.h"
 #include "report/sheet.h"
 
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
-
-static bool lies_in(const char *path, const char *folder) {
-    char inner[PATH_MAX], outer[PATH_MAX];
-    return folder && realpath(path, inner) && realpath(folder, outer) &&
-           strncmp(inner, outer, strlen(outer)) == 0 && inner[strlen(outer)] == '/';
-}
 
 lp_status cli_draw_questions(cli *app, const char *path, const lp_data *data,
                              const lp_answers *answers) {
@@ -28,7 +21,7 @@ lp_status cli_draw_questions(cli *app, const char *path, const lp_data *data,
     cli_row(app, "Open questions", "%zu, in %s", count, path);
     if (!count)
         return LP_OK;
-    if (lies_in(path, data->folder)) {
+    if (data->folder && lp_lies_inside(path, data->folder)) {
         lp_note(ctx,
                 "%s is not drawn, since it would become a row of %s; keep the answers outside that "
                 "folder",
