@@ -36,7 +36,7 @@ struct lp_input {
 lp_status lp_input_open(lp_context *ctx, const char *path, lp_input *input);
 /* What messages call the input at `path`. */
 const char *lp_input_name(const char *path);
-/* Its head is all of it. */
+/* Its head is all of it. It is to be closed too, since readers may use its arena. */
 lp_input lp_input_memory(const char *name, const void *bytes, size_t size);
 
 /* Lengthens the head to `size` bytes, or to the end. Only before reading. */
