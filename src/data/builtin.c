@@ -38,8 +38,8 @@ lp_status lp_read_builtin(lp_context *ctx, const char *name, const lp_request *r
         lp_note(ctx, "%s is the built-in data set; your own of that name is ./%s", name, name);
     LP_AUTO(lp_data_release) lp_data *whole = NULL;
     LP_TRY(lp_data_new(ctx, name, &whole));
-    LP_AUTO(lp_input_close)
-    lp_input input = lp_input_memory(name, builtin->csv, strlen(builtin->csv));
+    LP_INPUT(input);
+    input = lp_input_memory(name, builtin->csv, strlen(builtin->csv));
     LP_TRY(lp_read_table(ctx, &input, &(lp_request){request->options, request->like}, whole));
     LP_TRY(lp_data_set_shape(ctx, whole, builtin->shape));
     whole->format = "built in";

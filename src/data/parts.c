@@ -78,9 +78,8 @@ static bool are_copies(const char *a, const char *b) {
 
 static lp_status choose(lp_context *ctx, const char *place, const lp_texts *names, lp_part part,
                         bool labels, const char **chosen) {
-    const char *rival = NULL;
+    const char *leader = "", *rival = NULL;
     int best = -1;
-    *chosen = NULL;
     for (size_t i = 0; i < names->count; i++) {
         const char *name = names->at[i];
         const meaning m = understand(name);
@@ -88,17 +87,17 @@ static lp_status choose(lp_context *ctx, const char *place, const lp_texts *name
         if (m.part != part || m.content == NEITHER || (m.content == LABELS) != labels ||
             rank < best)
             continue;
-        const bool better = !*chosen || rank > best;
-        rival = better ? NULL : are_copies(name, *chosen) ? rival : name;
-        if (better || (!rival && strlen(name) < strlen(*chosen)))
-            *chosen = name;
+        rival = rank > best ? NULL : are_copies(name, leader) ? rival : name;
+        if (rank > best || (!rival && strlen(name) < strlen(leader)))
+            leader = name;
         best = rank;
     }
+    *chosen = best < 0 ? NULL : leader;
     if (rival)
         return LP_FAIL(ctx, LP_BAD_INPUT,
                        "%s: both %s and %s could be the %s%s; keep one there, or give them apart "
                        "as DATA, --labels and --test",
-                       place, *chosen, rival, part > LP_POOL ? "test set" : "pool",
+                       place, leader, rival, part > LP_POOL ? "test set" : "pool",
                        labels ? "'s labels" : "");
     return LP_OK;
 }
