@@ -51,6 +51,10 @@ typedef struct network {
     part parts[PARTS];
 } network;
 
+static message *end_of(const point *p) {
+    return p->awake.data ? (message *)p->awake.data + p->awake.size / sizeof(message) : NULL;
+}
+
 static void network_clear(network *n) {
     for (size_t i = 0; i < PARTS; i++)
         lp_arena_clear(&n->parts[i].arena);
@@ -103,7 +107,7 @@ static inline void consider(offers *o, const message *m) {
 
 static offers rank_offers(const point *p) {
     offers o = {p->availability + p->preference, -INFINITY, NULL};
-    for (const message *m = p->awake.data, *end = m + p->awake.size / sizeof *m; m < end; m++)
+    for (const message *m = p->awake.data, *end = end_of(p); m != end; m++)
         consider(&o, m);
     return o;
 }
@@ -114,7 +118,7 @@ static lp_status wake(const network *n, part *share, size_t row, float reach) {
     const size_t count = n->kernels->at_most(line, n->squared.columns, reach, share->found);
     LP_TRY(lp_buffer_reserve(&share->ctx, &share->arena, &p->awake,
                              count * sizeof(message) - p->awake.size));
-    message *next = (message *)((char *)p->awake.data + p->awake.size);
+    message *next = end_of(p);
     for (const int32_t *column = share->found; column < share->found + count; column++)
         if (line[*column] > p->reach && (size_t)*column != row)
             *next++ = (message){-n->weight * line[*column] - p->best, n->points[*column].offered,
@@ -151,12 +155,12 @@ static bool is_settled(const network *n, const point *p, const message *m) {
 /* The first iterations wake far more pairs than later ones need. Damping wears their messages down
  * to those of sleeping pairs, and then they can sleep again. */
 static void put_to_sleep(const network *n, point *p) {
-    message *const first = p->awake.data, *const end = first + p->awake.size / sizeof *first;
+    message *const first = p->awake.data, *const end = end_of(p);
     float reach = fminf(p->reach, 1.1F * p->needed + FLT_MIN);
-    for (const message *m = first; m < end; m++)
+    for (const message *m = first; m != end; m++)
         reach = m->squared > reach && !is_settled(n, p, m) ? m->squared : reach;
     size_t count = 0;
-    for (const message *m = first; m < end; m++) {
+    for (const message *m = first; m != end; m++) {
         first[count] = *m;
         count += first[count].squared <= reach;
     }
@@ -170,7 +174,7 @@ static lp_status update_row(const network *n, part *share, size_t row) {
     const double keep = n->damping, take = 1 - keep, *support = n->support;
     point *p = &n->points[row];
     offers o = {p->availability + p->preference, -INFINITY, NULL};
-    for (message *m = p->awake.data, *end = m + p->awake.size / sizeof *m; m < end; m++) {
+    for (message *m = p->awake.data, *end = end_of(p); m != end; m++) {
         __builtin_prefetch((const char *)m + 2048);
         m->availability = keep * m->availability -
                           take * positive(positive(m->responsibility) - support[m->column]);
@@ -188,7 +192,7 @@ static lp_status update_row(const network *n, part *share, size_t row) {
         put_to_sleep(n, p);
         o = rank_offers(p);
     }
-    for (message *m = p->awake.data, *end = m + p->awake.size / sizeof *m; m < end; m++) {
+    for (message *m = p->awake.data, *end = end_of(p); m != end; m++) {
         const double rival = m == o.winner ? o.second : o.best;
         m->responsibility = keep * m->responsibility - take * (m->squared + rival);
         share->support[m->column] += positive(m->responsibility);

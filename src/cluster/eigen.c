@@ -11,7 +11,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { SPARE_VECTORS = 6, CHUNK = 96, MOST_DEGREE = 400, MOST_PRODUCTS = 40000 };
+enum { SPARE_VECTORS = 6, CHUNK = 96, MOST_DEGREE = 400, MOST_ROUNDS = 120 };
 
 /* A filter may favour one vector over another by this much before floats lose the weaker. */
 static const double most_gain = 3000;
@@ -55,7 +55,7 @@ static void exchange(lp_matrix *a, lp_matrix *b) {
 
 /* Damps the eigenvalues above those of the block, and returns the products that it took. */
 static size_t filter(const lp_context *ctx, solver *v) {
-    const double cut = fmax(v->values[v->count - 1], 1e-7), top = fmax(v->s->ceiling, cut + 0.01);
+    const double cut = fmax(v->values[v->count - 1], 1e-7), top = fmax(v->s->ceiling, cut + 1e-4);
     const double radius = (top - cut) / 2, middle = (top + cut) / 2;
     const size_t degree =
         (size_t)fmin(fmax(acosh(most_gain) / acosh(middle / radius), 1), MOST_DEGREE);
@@ -132,7 +132,9 @@ static double shortfall(const solver *v, size_t wanted) {
 
 lp_status lp_lowest_eigenvectors(lp_context *ctx, lp_arena *arena, const lp_affinities *s,
                                  size_t count, lp_spectrum *spectrum) {
-    const size_t width = lp_round_up(lp_min(count + count / 8 + SPARE_VECTORS, s->rows), LP_PAD);
+    /* A block of half the rows may as well be all of them, which takes a single round. */
+    const size_t least = count + count / 8 + SPARE_VECTORS;
+    const size_t width = lp_round_up(2 * least < s->rows ? least : s->rows, LP_PAD);
     solver v = {lp_kernels_pick(), s, lp_min(width, s->rows)};
     LP_TRY(lp_matrix_new(ctx, arena, LP_FLOAT, s->rows, width, &v.block));
     LP_TRY(lp_matrix_new(ctx, arena, LP_FLOAT, s->rows, width, &v.image));
@@ -146,12 +148,13 @@ lp_status lp_lowest_eigenvectors(lp_context *ctx, lp_arena *arena, const lp_affi
         }
     LP_TRY(rayleigh_ritz(ctx, &v));
     *spectrum = (lp_spectrum){0};
-    for (double left; (left = shortfall(&v, count)) > 1 && spectrum->products < MOST_PRODUCTS;) {
+    double left;
+    for (size_t round = 0; (left = shortfall(&v, count)) > 1 && round < MOST_ROUNDS; round++) {
         LP_TRY(lp_progress(ctx, "eigenvectors", 1 / (1 + log10(left))));
         spectrum->products += filter(ctx, &v) + 1;
         LP_TRY(rayleigh_ritz(ctx, &v));
     }
-    spectrum->converged = spectrum->products < MOST_PRODUCTS;
+    spectrum->converged = left <= 1;
     /* A last product leaves a row of tiny degree with its neighbours' values, not with rounding. */
     step(ctx, &v, &v.block, 1, 0, NULL, 0, &v.image);
     for (size_t row = 0; row < s->rows; row++)

@@ -163,6 +163,13 @@ def test_spectral_separates_the_circles_unless_sigma_is_wide(labelprop):
     assert [found["scores"]["adjusted_rand"] == 1 for found in results] == [True] * 3 + [False]
 
 
+@pytest.mark.parametrize(("clusters", "sigma"), [(8, 3), (30, 50), (100, 50)])
+def test_spectral_converges_when_all_weights_are_alike(labelprop, clusters, sigma):
+    options = ["--method", "spectral", "--clusters", clusters, "--sigma", sigma]
+    found = labelprop.json("cluster", "iris", *options)
+    assert found["converged"] and found["clusters"] == clusters
+
+
 def test_a_mixture_finds_the_count_and_the_anomalies(labelprop):
     x = np.r_[blobs(297)[0], [[3, 2], [9, -2], [6, 8]]]
     results = cluster(labelprop, x[:-3], "--method", "gmm", "--clusters", "1,2,3,4,5")["results"]
@@ -205,6 +212,8 @@ def test_held_out_rows_are_scored_and_keep_their_places(labelprop):
         ("cluster iris --test-fraction 1", 2, "leaves none"),
         ("classify iris --no-labels", 1, "no labels"),
         ("score iris digits", 1, "150 labels"),
+        ("quantize in.png out.jpg", 2, "would be a PNG"),
+        ("quantize in.png out.png --compare out.png", 2, "of its own"),
         ("generate stars", 2, "choose from blobs"),
         ("generate blobs --noise 1,2", 2, "2 deviations for 3"),
         ("generate blobs --centres 1,2;3", 2, "3 numbers"),

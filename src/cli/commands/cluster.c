@@ -66,7 +66,8 @@ static lp_status read_options(cli *app, job *j) {
             idle = !lp_clusterer_reads(lp_choose(&app->ctx, &lp_clusterers, j->options[i].method),
                                        s->name);
         if (idle)
-            lp_note(&app->ctx, "--%s has no effect on %s", s->name, j->options->method);
+            lp_note(&app->ctx, "--%s has no effect on %s", s->name,
+                    is_list(app, "method") ? "these methods" : j->options->method);
     }
     return LP_OK;
 }

@@ -94,6 +94,14 @@ static void print_csv(const lp_data *data) {
     }
 }
 
+static void note_idle_options(const cli *app, const char *shape) {
+    static const char *const owners[][2] = {
+        {"centres", "blobs"}, {"columns", "blobs"}, {"radii", "circles"}, {"step", "circles"}};
+    for (size_t i = 0; i < LP_COUNT(owners); i++)
+        if (cli_text(app, owners[i][0]) && strcmp(shape, owners[i][1]) != 0)
+            lp_note(&app->ctx, "--%s has no effect on %s", owners[i][0], shape);
+}
+
 static lp_status generate(cli *app) {
     lp_generate_options options = lp_generate_options_default();
     list noise, radii;
@@ -108,6 +116,7 @@ static lp_status generate(cli *app) {
     options.radius_count = radii.count;
     LP_AUTO(lp_data_release) lp_data *data = NULL;
     LP_TRY(lp_generate(&app->ctx, &options, &data));
+    note_idle_options(app, options.shape);
     if (!app->common.json)
         print_csv(data);
     json_auto_t *result = app->common.json ? data_json(data) : NULL;

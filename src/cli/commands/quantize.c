@@ -2,6 +2,8 @@
 
 #include "report/palette.h"
 
+#include <string.h>
+
 typedef struct options {
     size_t colors, sample;
     const char *compare;
@@ -25,6 +27,15 @@ static json_t *palette_json(const lp_palette *palette) {
     return colours;
 }
 
+static lp_status check_names(lp_context *ctx, const char *out, const char *compare) {
+    for (const char *const *name = (const char *[]){out, compare, NULL}; *name; name++)
+        if (lp_image_type_of_name(*name) && strcmp(lp_image_type_of_name(*name), "PNG") != 0)
+            return LP_FAIL(ctx, LP_BAD_OPTION, "%s: would be a PNG file; name it so", *name);
+    if (compare && strcmp(out, compare) == 0)
+        return LP_FAIL(ctx, LP_BAD_OPTION, "--compare needs a file of its own");
+    return LP_OK;
+}
+
 static lp_status quantize(cli *app) {
     lp_context *ctx = &app->ctx;
     options given = {8};
@@ -32,6 +43,7 @@ static lp_status quantize(cli *app) {
     lp_palette palette;
     uint8_t *places;
     LP_TRY(cli_apply(app, settings, &given));
+    LP_TRY(check_names(ctx, app->operands[1], given.compare));
     LP_TRY(lp_image_read(ctx, &app->arena, app->operands[0], &image));
     const lp_shape shape = image.shape;
     LP_NEW_GRID(ctx, &app->arena, places, shape.height, shape.width);
