@@ -81,23 +81,22 @@ static void count_votes(const lp_vote_rule *rule, const lp_neighbours *found,
 
 static lp_status predict(lp_context *ctx, const lp_store *store, const lp_matrix *x,
                          lp_matrix *probabilities) {
-    LP_SCRATCH(scratch);
     lp_vote_rule *rule;
-    lp_neighbours found;
-    const int32_t *classes = NULL;
     const lp_matrix *stored = lp_store_find(store, "vote.rows");
     LP_TRY(find_rule(ctx, store, &rule));
     if (!stored && rule->has_noise != 0) {
-        LP_TRY(lp_neighbours_new(ctx, &scratch, x->rows, 1, &found));
-    } else {
-        const lp_type type = stored && stored->type == LP_BYTE ? LP_BYTE : LP_FLOAT;
-        lp_matrix voters;
-        LP_TRY(lp_store_get(ctx, store, "vote.rows", type, LP_ANY, x->columns, &voters));
-        LP_TRY(lp_classes_load(ctx, store, "vote.classes", voters.rows, probabilities->columns,
-                               &classes));
-        LP_TRY(lp_neighbours_search(ctx, &scratch, x, &voters,
-                                    lp_min((size_t)rule->voters, voters.rows), &found));
+        for (size_t row = 0; row < x->rows; row++)
+            lp_float_row(probabilities, row)[probabilities->columns - 1] = 1;
+        return LP_OK;
     }
+    LP_SCRATCH(scratch);
+    const lp_type type = stored && stored->type == LP_BYTE ? LP_BYTE : LP_FLOAT;
+    lp_matrix voters;
+    const int32_t *classes;
+    lp_neighbours found;
+    LP_TRY(lp_store_get(ctx, store, "vote.rows", type, LP_ANY, x->columns, &voters));
+    LP_TRY(lp_classes_load(ctx, store, "vote.classes", voters.rows, probabilities->columns, &classes));
+    LP_TRY(lp_neighbours_search(ctx, &scratch, x, &voters, lp_min((size_t)rule->voters, voters.rows), &found));
     for (size_t row = 0; row < x->rows; row++)
         count_votes(rule, &found, classes, row, probabilities);
     return LP_OK;

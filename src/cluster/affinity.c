@@ -118,7 +118,7 @@ static lp_status wake(const network *n, part *share, size_t row, float reach) {
     const size_t count = n->kernels->at_most(line, n->squared.columns, reach, share->found);
     LP_TRY(lp_buffer_reserve(&share->ctx, &share->arena, &p->awake,
                              count * sizeof(message) - p->awake.size));
-    message *next = end_of(p);
+    message *next = (message *)p->awake.data + p->awake.size / sizeof(message);
     for (const int32_t *column = share->found; column < share->found + count; column++)
         if (line[*column] > p->reach && (size_t)*column != row)
             *next++ = (message){-n->weight * line[*column] - p->best, n->points[*column].offered,

@@ -46,9 +46,7 @@ void lp_scatter_explain(FILE *stream, const lp_scatter *scatter) {
                      scatter->rows.matrix.rows);
     if (!scatter->flat)
         lp_page_text(stream,
-                     "The rows are projected without their labels, so that similar ones lie "
-                     "together; distances between islands mean little. A centre is marked "
-                     "on the row nearest to it.");
+                     "The rows are projected without their labels, so that similar ones lie together; distances between islands mean little.");
 }
 
 static lp_axis describe_axis(const lp_scatter *s, size_t column) {
@@ -88,7 +86,7 @@ lp_status lp_scatter_plot(lp_context *ctx, FILE *stream, const lp_scatter *scatt
         LP_TRY(place_centres(ctx, s, centres, x, y));
     const lp_series series[] = {
         {LP_MARK_POINTS, NULL, s->rows.count, s->map.x, s->map.y, .classes = drawn},
-        {LP_MARK_CENTRES, NULL, marked, x, y}};
+        {LP_MARK_CENTRES, marked && !s->flat ? "the row nearest to a centre" : NULL, marked, x, y}};
     return lp_plot_write(ctx, stream,
                          &(lp_plot){title, describe_axis(s, 0), describe_axis(s, 1), series,
                                     LP_COUNT(series), names ? names->at : NULL,

@@ -43,13 +43,13 @@ def alone(estimator):
 def kmeans(x, k):
     def to_the_end(floats):
         """faiss has no stopping rule, so it gets as many iterations as scikit-learn took."""
-        faiss.Kmeans(x.shape[1], k, niter=ours.n_iter_, max_points_per_centroid=len(x)).train(
+        faiss.Kmeans(x.shape[1], k, niter=estimator.n_iter_, max_points_per_centroid=len(x)).train(
             floats
         )
 
-    ours = cluster.KMeans(k, random_state=0)
+    estimator = cluster.KMeans(k, random_state=0)
     others = {"oneDAL": sklearnex.cluster.KMeans(k, random_state=0).fit, "faiss": to_the_end}
-    clustering(x, f"--clusters {k}", alone(ours) | others)
+    clustering(x, f"--clusters {k}", alone(estimator) | others)
 
 
 def dbscan(x, eps, onedal=False):
@@ -143,7 +143,21 @@ def classify_jobs(folder, images, labels):
     compare(
         "`classify mnist --method logistic`",
         program("classify", folder),
-        {"scikit-learn": lambda: LogisticRegression(max_iter=1000).fit(x, labels)},
+        {"scikit-learn": lambda: LogisticRegression().fit(x, labels)},
+    )
+
+
+def table_vote_job(rows, columns):
+    x, y = datasets.make_blobs(rows, columns, centers=6, cluster_std=3, random_state=0)
+    x, cut = x.astype(np.float32), rows * 3 // 4
+    np.savez(scratch("rows.npz"), x_train=x[:cut], y_train=y[:cut], x_test=x[cut:], y_test=y[cut:])
+    compare(
+        f"`classify --method knn --neighbors 3`, {rows:,} x {columns}",
+        program("classify", scratch("rows.npz"), "--method", "knn", "--neighbors", 3),
+        {
+            "scikit-learn": vote(KNeighborsClassifier, x[:cut], y[:cut], x[cut:]),
+            "oneDAL": vote(sklearnex.neighbors.KNeighborsClassifier, x[:cut], y[:cut], x[cut:]),
+        },
     )
 
 
@@ -165,3 +179,5 @@ def run():
     cluster_jobs(images)
     classify_jobs(folder, images, labels)
     quantize_job()
+    table_vote_job(200_000, 3)
+    table_vote_job(100_000, 10)

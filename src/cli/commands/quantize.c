@@ -27,12 +27,10 @@ static json_t *palette_json(const lp_palette *palette) {
     return colours;
 }
 
-static lp_status check_names(lp_context *ctx, const char *out, const char *compare) {
-    for (const char *const *name = (const char *[]){out, compare, NULL}; *name; name++)
-        if (lp_image_type_of_name(*name) && strcmp(lp_image_type_of_name(*name), "PNG") != 0)
-            return LP_FAIL(ctx, LP_BAD_OPTION, "%s: would be a PNG file; name it so", *name);
-    if (compare && strcmp(out, compare) == 0)
-        return LP_FAIL(ctx, LP_BAD_OPTION, "--compare needs a file of its own");
+static lp_status check_name(lp_context *ctx, const char *name) {
+    const char *type = lp_image_type_of_name(name);
+    if (type && strcmp(type, "PNG") != 0)
+        return LP_FAIL(ctx, LP_BAD_OPTION, "%s: would be a PNG file, not %s", name, type);
     return LP_OK;
 }
 
@@ -43,7 +41,12 @@ static lp_status quantize(cli *app) {
     lp_palette palette;
     uint8_t *places;
     LP_TRY(cli_apply(app, settings, &given));
-    LP_TRY(check_names(ctx, app->operands[1], given.compare));
+    LP_TRY(check_name(ctx, app->operands[1]));
+    if (given.compare) {
+        LP_TRY(check_name(ctx, given.compare));
+        if (strcmp(given.compare, app->operands[1]) == 0)
+            return LP_FAIL(ctx, LP_BAD_OPTION, "--compare needs a file of its own");
+    }
     LP_TRY(lp_image_read(ctx, &app->arena, app->operands[0], &image));
     const lp_shape shape = image.shape;
     LP_NEW_GRID(ctx, &app->arena, places, shape.height, shape.width);
