@@ -95,8 +95,10 @@ static lp_status predict(lp_context *ctx, const lp_store *store, const lp_matrix
     const int32_t *classes;
     lp_neighbours found;
     LP_TRY(lp_store_get(ctx, store, "vote.rows", type, LP_ANY, x->columns, &voters));
-    LP_TRY(lp_classes_load(ctx, store, "vote.classes", voters.rows, probabilities->columns, &classes));
-    LP_TRY(lp_neighbours_search(ctx, &scratch, x, &voters, lp_min((size_t)rule->voters, voters.rows), &found));
+    LP_TRY(
+        lp_classes_load(ctx, store, "vote.classes", voters.rows, probabilities->columns, &classes));
+    LP_TRY(lp_neighbours_search(ctx, &scratch, x, &voters,
+                                lp_min((size_t)rule->voters, voters.rows), &found));
     for (size_t row = 0; row < x->rows; row++)
         count_votes(rule, &found, classes, row, probabilities);
     return LP_OK;

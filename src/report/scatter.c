@@ -45,8 +45,8 @@ void lp_scatter_explain(FILE *stream, const lp_scatter *scatter) {
         lp_page_text(stream, "%zu of the %zu rows are drawn.", scatter->rows.count,
                      scatter->rows.matrix.rows);
     if (!scatter->flat)
-        lp_page_text(stream,
-                     "The rows are projected without their labels, so that similar ones lie together; distances between islands mean little.");
+        lp_page_text(stream, "The rows are projected without their labels, so that similar ones "
+                             "lie together; distances between islands mean little.");
 }
 
 static lp_axis describe_axis(const lp_scatter *s, size_t column) {
