@@ -262,7 +262,7 @@ def test_quantize(labelprop, name):
     assert found["error"] == pytest.approx(errors.mean()) and errors.mean() < 1500
     both, width = np.array(Image.open("both.png")), before.shape[1]
     assert (both[:, :width] == before).all() and (both[:, -width:] == after).all()
-    assert name in labelprop.error("quantize", name, name)
+    assert "both.png" in labelprop.error("quantize", "both.png", "both.png")
 
 
 def test_quantize_keeps_a_drawings_rare_colours(labelprop):
