@@ -7,7 +7,7 @@
 static const size_t canvas_side = 28;
 static const size_t stroke_cells = 7;
 static const size_t edge_cells = 8;
-static const size_t curve_cells = 5;
+static const size_t curve_cells = 6;
 
 /* Gaussian weights with a deviation of half a cell, cut off where they no longer matter. */
 static lp_status weigh_cells(lp_context *ctx, lp_arena *arena, size_t cells, size_t pixels,

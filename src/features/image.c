@@ -25,7 +25,7 @@ static const float core_share = 0.05F;
 static const size_t stroke_components = 64;
 static const size_t solid_components = 96;
 static const double stroke_whitening = 0.2;
-static const double solid_whitening = 0.33;
+static const double solid_whitening = 0.34;
 
 static lp_status describe_all(lp_context *ctx, lp_arena *arena, const lp_rows *rows, lp_shape shape,
                               const float *settings, lp_matrix *out, float *traits) {

@@ -7,7 +7,7 @@
 static const size_t neighbour_count = 10;
 
 /* A node's farthest neighbour weighs exp(-sharpness). */
-static const float sharpness = 2;
+static const float sharpness = 3;
 
 size_t lp_edges_neighbours(size_t nodes) {
     return lp_min(neighbour_count, nodes - 1);

@@ -7,8 +7,8 @@ enum { SUMS = LP_CELL_SUMS };
 
 /* Responses much fainter than this are not raised. */
 static const float faint = 0.02F;
-static const float mirror_share = 0.25F;
-static const float tint_weight = 0.3F;
+static const float mirror_share = 0.35F;
+static const float tint_weight = 0.4F;
 static const float ink_weight = 0.25F;
 static const float pose_weight = 0.6F;
 

@@ -2,7 +2,8 @@
 
 #include "neighbours/distance.h"
 
-static const float own_share = 0.3F;
+static const size_t look_around = 2;
+static const float own_share = 0.45F;
 
 /* A row whose neighbours are near their centres too is less often an odd one out. */
 static lp_status neighbourly_costs(lp_context *ctx, lp_arena *arena, lp_prepared *prepared,
@@ -14,7 +15,7 @@ static lp_status neighbourly_costs(lp_context *ctx, lp_arena *arena, lp_prepared
     LP_TRY(lp_graph_values_new(ctx, arena, graph, 1, &around));
     for (size_t node = 0; node < graph->nodes; node++)
         *lp_float_row(&around, node) = squared[graph->row_of[node]];
-    LP_TRY(lp_graph_walk(ctx, graph, 2, &around));
+    LP_TRY(lp_graph_walk(ctx, graph, look_around, &around));
     LP_NEW(ctx, arena, *costs, graph->rows);
     for (size_t row = 0; row < graph->rows; row++)
         (*costs)[row] =

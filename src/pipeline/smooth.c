@@ -7,9 +7,9 @@
 
 static const size_t walked_columns = 32;
 static const size_t own_columns = 128;
-static const float own_weight = 0.6F;
+static const float own_weight = 0.55F;
 /* Lifts the fainter directions of the walked features, which tell similar classes apart. */
-static const double lift = 0.1;
+static const double lift = 0.16;
 static const float walked_core = 0.1F;
 static const double pace = 2.5;
 
@@ -37,7 +37,7 @@ lp_status lp_smooth(lp_context *ctx, lp_arena *arena, const lp_graph *graph, con
     LP_SCRATCH(scratch);
     lp_matrix own, walked, lifted;
     float length, walked_length;
-    LP_TRY(reduce(ctx, &scratch, x, lp_max(own_columns, walked_columns), 0, &own, &length));
+    LP_TRY(reduce(ctx, &scratch, x, own_columns, 0, &own, &length));
     const size_t columns = lp_min(own.columns, walked_columns);
     LP_TRY(lp_graph_values_new(ctx, &scratch, graph, columns, &walked));
     for (size_t node = 0; node < graph->nodes; node++)

@@ -9,8 +9,8 @@
 
 enum { PROBES = 4 };
 
-static const size_t round_count = 3;
-static const size_t step_count = 5;
+static const size_t round_count = 4;
+static const size_t step_count = 6;
 
 static lp_status start(lp_context *ctx, const lp_seeds *seeds, lp_matrix *values) {
     const lp_graph *graph = seeds->graph;
