@@ -62,7 +62,7 @@ def grid_search():
 def run():
     default_sweep()
     sweep_against_runs("`sweep digits`", "digits", RECIPES, BUDGETS)
-    sweep_against_runs(
-        "`sweep mnist --recipe graph --budget 50`", dataset("mnist"), ["graph"], [50]
-    )
+    for recipe in RECIPES[:2]:
+        title = f"`sweep mnist --recipe {recipe} --budget 50`"
+        sweep_against_runs(title, dataset("mnist"), [recipe], [50])
     grid_search()
