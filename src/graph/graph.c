@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { PROBES = 8, MOST_NODES = 100000, MOST_THINNINGS = 3, RECALL_SAMPLE = 1000 };
+enum { PROBES = 8, MOST_NODES = 100000, MOST_THINNINGS = 3 };
 
 static lp_status connect_nodes(lp_context *ctx, lp_arena *packed, lp_arena *edges,
                                const lp_rows *rows, lp_lists *lists, lp_graph *graph) {
@@ -72,25 +72,5 @@ lp_status lp_graph_build(lp_context *ctx, lp_arena *arena, const lp_matrix *x, l
     LP_TRY(attach_rows(ctx, &distinct, &lists, graph));
     for (size_t row = 0; row < x->rows; row++)
         graph->node_of[row] = graph->node_of[first_of[row]];
-    return LP_OK;
-}
-
-lp_status lp_graph_recall(lp_context *ctx, const lp_graph *graph, const lp_matrix *x,
-                          double *recall) {
-    LP_SCRATCH(scratch);
-    const lp_rows nodes = {*x, graph->row_of, graph->nodes};
-    lp_rows sample;
-    lp_neighbours exact;
-    LP_TRY(lp_rows_sample(ctx, &scratch, &nodes, RECALL_SAMPLE, &sample));
-    LP_TRY(lp_neighbours_exact(ctx, &scratch, &sample, &nodes, lp_edges_neighbours(nodes.count) + 1,
-                               &exact));
-    size_t wanted = 0, found = 0;
-    for (size_t at = 0; at < exact.rows * exact.k; at++) {
-        const int32_t node = graph->node_of[lp_rows_at(&sample, at / exact.k)];
-        wanted += exact.index[at] != node;
-        for (size_t e = graph->starts[node]; e < graph->starts[node + 1]; e++)
-            found += graph->ends[e] == exact.index[at] && exact.index[at] != node;
-    }
-    *recall = wanted ? (double)found / (double)wanted : 1;
     return LP_OK;
 }

@@ -27,10 +27,6 @@ typedef struct lp_graph {
 /* Depends on the rows alone, not on the context's seed. */
 lp_status lp_graph_build(lp_context *ctx, lp_arena *arena, const lp_matrix *x, lp_graph *graph);
 
-/* The share of a sample of nodes' exact nearest nodes that are their neighbours in the graph. */
-lp_status lp_graph_recall(lp_context *ctx, const lp_graph *graph, const lp_matrix *x,
-                          double *recall);
-
 /* ---- walk.c ---- */
 
 /* A zeroed line for each node, of at least `columns` floats: the functions below need padding. */

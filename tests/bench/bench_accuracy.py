@@ -2,9 +2,11 @@
 
 import csv
 import json
+import subprocess
+from pathlib import Path
 
 import numpy as np
-from harness import dataset, program, scratch
+from harness import PROGRAM, dataset, program, scratch
 
 NAMES = ["mnist", "fashion-mnist", "usps", "digits", "pendigits"]
 HEADER = f"| Test accuracy, mean of seeds 0 to 4 | {' | '.join(NAMES)} |"
@@ -64,6 +66,10 @@ def sure_rows(name):
     return f"{100 * np.mean(sure):.0f}; {100 * min(right):.1f}"
 
 
+def recall(name):
+    return subprocess.check_output([Path(PROGRAM).parent / "tests/recall", source(name)], text=True)
+
+
 def run():
     for variant in VARIANTS:
         options = ["--trials", 5, "--recipe", "graph", "--budget", 50, *variant.split(), "--json"]
@@ -73,3 +79,4 @@ def run():
         if not variant:
             row("Every label", [f"{100 * sweep['ceiling']:.2f}" for sweep in sweeps])
             row("Pool rows above 0.9; right of those, worst seed", map(sure_rows, NAMES))
+            row("Recall of the neighbour graph", map(recall, NAMES))

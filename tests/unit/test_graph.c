@@ -1,4 +1,5 @@
 #include "check.h"
+#include "recall.h"
 
 #include "graph/graph.h"
 #include "neighbours/nearest.h"
@@ -33,7 +34,7 @@ TEST(the_lists_find_nearly_all_neighbours) {
     const lp_matrix x = random_blobs(&arena, LP_FLOAT, 8000, 8, 4, 80);
     const lp_graph graph = build(&arena, &x);
     double recall;
-    assert_ok(&ctx, lp_graph_recall(&ctx, &graph, &x, &recall));
+    assert_ok(&ctx, graph_recall(&ctx, &graph, &x, &recall));
     assert_int_equal(graph.nodes, x.rows);
     assert_true(recall > 0.97);
 }
