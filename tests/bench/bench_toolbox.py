@@ -96,6 +96,7 @@ def cluster_jobs(mnist):
     kmeans(mnist[:20_000], 50)
     kmeans(blobs(200_000, 16, 20, 6), 20)
     kmeans(blobs(1_000_000, 2, 20, 1), 20)
+    kmeans(blobs(25_000, 128, 10, 20), 30)
     dbscan(moons(100_000, 0.08), 0.02)
     dbscan(blobs(20_000, 8, 8, 1), 1.8, onedal=True)
     dbscan(mnist[:10_000], 1200, onedal=True)
@@ -120,6 +121,7 @@ def cluster_jobs(mnist):
     spectral(moons(4000, 0.1), 2, sigma=0.1)
     mixture(blobs(200_000, 2, 8, 1.5), 8, "full")
     mixture(blobs(50_000, 32, 10, 10), 10, "full")
+    mixture(blobs(5000, 128, 10, 20), 5, "full")
     mixture(mnist[:10_000], 10, "diag")
     clustering(mnist[:10_000], "--clusters 10 --scores all", {"scikit-learn": with_silhouette})
 
@@ -181,3 +183,4 @@ def run():
     quantize_job()
     table_vote_job(200_000, 3)
     table_vote_job(100_000, 10)
+    table_vote_job(25_000, 128)
