@@ -87,9 +87,11 @@ static lp_status choose(lp_context *ctx, const char *place, const lp_texts *name
         if (m.part != part || m.content == NEITHER || (m.content == LABELS) != labels ||
             rank < best)
             continue;
-        rival = rank > best ? NULL : are_copies(name, leader) ? rival : name;
-        if (rank > best || (!rival && strlen(name) < strlen(leader)))
+        if (rank == best && !are_copies(name, leader))
+            rival = name;
+        else if (rank > best || strlen(name) < strlen(leader))
             leader = name;
+        rival = rank > best ? NULL : rival;
         best = rank;
     }
     *chosen = best < 0 ? NULL : leader;

@@ -2,6 +2,8 @@
 
 #include "features/features.h"
 
+#include <math.h>
+
 /* Features are made for this many rows at a time, so that memory does not grow with the data. */
 enum { SLAB = 16384 };
 
@@ -77,6 +79,11 @@ lp_status lp_model_predict(lp_context *ctx, const lp_model *model, const lp_data
         LP_TRY(lp_classifier_predict(ctx, &model->store, &features, classes,
                                      lp_prediction_from(prediction, first, classes)));
     }
+    for (size_t row = 0; row < rows; row++)
+        if (!isfinite(prediction.confidence[row]))
+            return LP_FAIL(ctx, LP_BAD_INPUT,
+                           "the model is damaged: it gives row %zu of %s no probability", row,
+                           data->source);
     return LP_OK;
 }
 
@@ -88,11 +95,25 @@ lp_status lp_model_save(lp_context *ctx, const char *path, const lp_model *model
     return lp_outputs_commit(ctx, &outputs);
 }
 
+static lp_status check_numbers(lp_context *ctx, const lp_store *store) {
+    for (size_t i = 0; i < lp_store_count(store); i++) {
+        const lp_entry *entry = lp_store_entry(store, i);
+        const lp_matrix *m = &entry->matrix;
+        for (size_t at = 0; at < m->rows * m->columns; at++)
+            if ((m->type == LP_FLOAT && isnan(((const float *)m->values)[at])) ||
+                (m->type == LP_DOUBLE && isnan(((const double *)m->values)[at])))
+                return lp_store_damaged(ctx, entry->name);
+    }
+    return LP_OK;
+}
+
 lp_status lp_model_read(lp_context *ctx, lp_input *input, lp_model **model) {
     LP_AUTO(lp_model_release) lp_model *m = NULL;
     LP_NEW_OBJECT(ctx, m);
     LP_TRY(lp_store_read(ctx, input, &m->store));
-    const lp_status status = describe(ctx, m);
+    lp_status status = check_numbers(ctx, &m->store);
+    if (status == LP_OK)
+        status = describe(ctx, m);
     if (status != LP_OK)
         return LP_FAIL(ctx, status, "%s: %s", input->name, ctx->message);
     *model = LP_TAKE(m);

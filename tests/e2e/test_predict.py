@@ -124,6 +124,13 @@ def test_a_newer_or_damaged_model_is_refused_by_name(labelprop):
         assert "m.lp" in message and cause in message
 
 
+def test_a_model_with_a_weight_that_is_no_number_predicts_nothing(labelprop):
+    content = bytearray((FIXTURES / "format-1" / "table-tutorial.lp").read_bytes()[:-4])
+    struct.pack_into("<f", content, content.index(b"linear.centre") + 44, np.nan)
+    write("m.lp", content + struct.pack("<I", zlib.crc32(content)))
+    assert "damaged" in labelprop.error("predict", "m.lp", "iris")
+
+
 @pytest.mark.parametrize("model", sorted(FIXTURES.glob("*/*.lp")), ids=lambda path: path.stem)
 def test_a_model_of_any_release_predicts_what_it_did(labelprop, model):
     data = model.parent / ("table.csv" if model.stem.startswith("table") else "images.npz")
