@@ -17,7 +17,8 @@ for (const plot of document.querySelectorAll('svg')) {
   const frame = plot.getBoundingClientRect(), texts = [...plot.querySelectorAll('text')];
   const boxes = texts.map(text => text.getBoundingClientRect());
   boxes.forEach((a, i) => {
-    if (a.left < frame.left || a.right > frame.right || a.top < frame.top || a.bottom > frame.bottom)
+    if (a.left < frame.left || a.right > frame.right ||
+        a.top < frame.top || a.bottom > frame.bottom)
       faults.push(texts[i].textContent);
     boxes.slice(0, i).forEach((b, j) => {
       if (a.left < b.right && b.left < a.right && a.top + 1 < b.bottom && b.top + 1 < a.bottom)
