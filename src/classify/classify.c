@@ -63,7 +63,7 @@ lp_status lp_classifier_predict(lp_context *ctx, const lp_store *store, const lp
         lp_matrix probabilities;
         LP_TRY(lp_matrix_new(ctx, &scratch, LP_FLOAT, part.rows, class_count, &probabilities));
         LP_TRY(method->predict(ctx, store, &part, &probabilities));
-        lp_temper(store, &probabilities);
+        lp_temper(ctx, store, &probabilities);
         decide(&probabilities, lp_prediction_from(prediction, first, class_count));
     }
     return LP_OK;

@@ -40,10 +40,11 @@ lp_status lp_temper_learn(lp_context *ctx, const lp_matrix *probabilities, doubl
     return lp_store_put_floats(ctx, store, "tempering", settings, SETTINGS);
 }
 
-void lp_temper(const lp_store *store, lp_matrix *probabilities) {
+void lp_temper(const lp_context *ctx, const lp_store *store, lp_matrix *probabilities) {
     const lp_matrix *settings = lp_store_find(store, "tempering");
     if (!settings || settings->type != LP_FLOAT || settings->rows * settings->columns != SETTINGS)
         return;
+#pragma omp parallel for num_threads(ctx->threads) if (probabilities->rows > 4096)
     for (size_t row = 0; row < probabilities->rows; row++)
         flatten(lp_float_row(probabilities, row), probabilities->columns, settings->values);
 }

@@ -11,4 +11,4 @@ lp_status lp_temper_learn(lp_context *ctx, const lp_matrix *probabilities, doubl
                           lp_store *store);
 
 /* In place. Does nothing if the store has no tempering. */
-void lp_temper(const lp_store *store, lp_matrix *probabilities);
+void lp_temper(const lp_context *ctx, const lp_store *store, lp_matrix *probabilities);

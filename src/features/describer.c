@@ -3,46 +3,34 @@
 #include <math.h>
 #include <omp.h>
 
-/* Saved models rely on these. */
-static const size_t canvas_side = 28;
-static const size_t stroke_cells = 7;
-static const size_t edge_cells = 8;
-static const size_t curve_cells = 6;
+/* Cells a side. Saved models rely on these, and on all that the kernel computes. */
+enum { STROKE_CELLS = 7, EDGE_CELLS = 8, CURVE_CELLS = 6 };
 
 /* Gaussian weights with a deviation of half a cell, cut off where they no longer matter. */
-static lp_status weigh_cells(lp_context *ctx, lp_arena *arena, size_t cells, size_t pixels,
-                             const float **table) {
+static lp_status lay_grid(lp_context *ctx, lp_arena *arena, size_t cells, lp_pooling *grid) {
     float *weights;
-    LP_NEW_GRID(ctx, arena, weights, cells, pixels);
-    *table = weights;
-    for (size_t cell = 0; cell < cells; cell++, weights += pixels) {
+    LP_NEW_GRID(ctx, arena, weights, cells, LP_CANVAS);
+    *grid = (lp_pooling){cells, weights};
+    for (size_t cell = 0; cell < cells; cell++, weights += LP_CANVAS) {
         float total = 0;
-        for (size_t i = 0; i < pixels; i++) {
+        for (size_t i = 0; i < LP_CANVAS; i++) {
             const float gap =
-                2 * (((float)i + 0.5F) * (float)cells / (float)pixels - (float)cell - 0.5F);
+                2 * (((float)i + 0.5F) * (float)cells / LP_CANVAS - (float)cell - 0.5F);
             total += weights[i] = fabsf(gap) < 2.8F ? expf(-gap * gap / 2) : 0;
         }
-        for (size_t i = 0; i < pixels; i++)
+        for (size_t i = 0; i < LP_CANVAS; i++)
             weights[i] /= total;
     }
-    return LP_OK;
-}
-
-static lp_status lay_grid(lp_context *ctx, lp_arena *arena, size_t cells, lp_pooling *grid) {
-    grid->down = grid->across = cells;
-    LP_TRY(weigh_cells(ctx, arena, cells, canvas_side, &grid->vertical));
-    grid->horizontal = grid->vertical;
     return LP_OK;
 }
 
 lp_status lp_describer_new(lp_context *ctx, lp_arena *arena, lp_shape shape, float gain,
                            bool strokes, lp_describer *describer) {
     lp_describing *how = &describer->how;
-    *describer = (lp_describer){
-        lp_kernels_pick(),
-        {shape.height, shape.width, shape.channels, gain, canvas_side, canvas_side, strokes}};
-    LP_TRY(lay_grid(ctx, arena, strokes ? stroke_cells : edge_cells, &how->edges));
-    LP_TRY(lay_grid(ctx, arena, strokes ? 0 : curve_cells, &how->curves));
+    *describer = (lp_describer){lp_kernels_pick(),
+                                {shape.height, shape.width, shape.channels, gain, strokes}};
+    LP_TRY(lay_grid(ctx, arena, strokes ? STROKE_CELLS : EDGE_CELLS, &how->edges));
+    LP_TRY(lay_grid(ctx, arena, strokes ? 0 : CURVE_CELLS, &how->curves));
     const size_t columns = shape.height * shape.width * shape.channels;
     describer->size = lp_description_size(how);
     describer->room_size = lp_describing_room(how) +

@@ -27,11 +27,7 @@ static lp_status apply(lp_context *ctx, lp_arena *arena, const lp_store *store, 
     LP_TRY(lp_store_get_floats(ctx, store, "standard.centre", x->columns, &centre));
     LP_TRY(lp_store_get_floats(ctx, store, "standard.factors", x->columns, &factors));
     const lp_rows rows = lp_all_rows(x);
-    LP_TRY(lp_rows_to_floats(ctx, arena, &rows, centre, out));
-    for (size_t row = 0; row < x->rows; row++)
-        for (size_t j = 0; j < x->columns; j++)
-            lp_float_row(out, row)[j] *= factors[j];
-    return LP_OK;
+    return lp_rows_scale(ctx, arena, &rows, centre, factors, out);
 }
 
 const lp_feature_method lp_features_standard = {

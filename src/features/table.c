@@ -39,15 +39,6 @@ static lp_status standardise(lp_context *ctx, const lp_rows *rows, const lp_mome
     return LP_OK;
 }
 
-static lp_status weighted(lp_context *ctx, lp_arena *arena, const lp_rows *rows,
-                          const float *centre, const float *factors, lp_matrix *out) {
-    LP_TRY(lp_rows_to_floats(ctx, arena, rows, centre, out));
-    for (size_t i = 0; i < out->rows; i++)
-        for (size_t j = 0; j < out->columns; j++)
-            lp_float_row(out, i)[j] *= factors[j];
-    return LP_OK;
-}
-
 /* Sets each factor to its `standard` one times the share of the column's variance that is left
  * after a short walk over the graph that the factors give so far. */
 static lp_status reweigh(lp_context *ctx, const lp_rows *sample, const float *centre,
@@ -56,7 +47,7 @@ static lp_status reweigh(lp_context *ctx, const lp_rows *sample, const float *ce
     lp_matrix x, walked;
     lp_graph graph;
     lp_moments before, after;
-    LP_TRY(weighted(ctx, &scratch, sample, centre, factors, &x));
+    LP_TRY(lp_rows_scale(ctx, &scratch, sample, centre, factors, &x));
     LP_TRY(lp_graph_build(ctx, &scratch, &x, &graph));
     LP_TRY(lp_graph_values_new(ctx, &scratch, &graph, x.columns, &walked));
     lp_rows_load(lp_kernels_pick(), &(lp_rows){x, graph.row_of, graph.nodes}, NULL, walked.values,
@@ -93,7 +84,7 @@ static lp_status learn(lp_context *ctx, const lp_matrix *x, lp_shape shape,
 
     lp_matrix scaled;
     lp_projection projection;
-    LP_TRY(weighted(ctx, &scratch, &sample, moments.mean, factors, &scaled));
+    LP_TRY(lp_rows_scale(ctx, &scratch, &sample, moments.mean, factors, &scaled));
     const lp_rows all = lp_all_rows(&scaled);
     LP_TRY(lp_pca(ctx, &scratch, &all, COMPONENTS, &projection));
     projection.centre = moments.mean;

@@ -15,13 +15,19 @@ lp_status lp_graph_values_new(lp_context *ctx, lp_arena *arena, const lp_graph *
     return lp_matrix_new(ctx, arena, LP_FLOAT, graph->nodes, lp_round_up(columns, LP_PAD), values);
 }
 
-static void step(const lp_context *ctx, const lp_graph *graph, size_t columns, const float *from,
-                 float *to) {
+/* Nodes that are `fixed`, which may be NULL, keep their lines. */
+static void step(const lp_context *ctx, const lp_graph *graph, size_t columns, const bool *fixed,
+                 const float *from, float *to) {
     const lp_kernels *kernels = lp_kernels_pick();
-#pragma omp parallel for num_threads(ctx->threads) schedule(guided) if (graph->nodes > 2 * CHUNK)
-    for (size_t first = 0; first < graph->nodes; first += CHUNK)
-        kernels->blend(graph->starts + first, lp_min(CHUNK, graph->nodes - first), graph->ends,
-                       graph->chances, from, columns, to + first * columns);
+#pragma omp parallel for num_threads(ctx->threads) if (graph->nodes > 2 * CHUNK)
+    for (size_t first = 0; first < graph->nodes; first += CHUNK) {
+        const size_t count = lp_min(CHUNK, graph->nodes - first);
+        kernels->blend(graph->starts + first, count, graph->ends, graph->chances, from, columns,
+                       to + first * columns);
+        for (size_t node = first; fixed && node < first + count; node++)
+            if (fixed[node])
+                memcpy(to + node * columns, from + node * columns, columns * sizeof *to);
+    }
 }
 
 lp_status lp_graph_diffuse(lp_context *ctx, const lp_graph *graph, size_t steps, const bool *fixed,
@@ -29,13 +35,9 @@ lp_status lp_graph_diffuse(lp_context *ctx, const lp_graph *graph, size_t steps,
     LP_SCRATCH(scratch);
     lp_matrix lines[2] = {*values};
     LP_TRY(lp_graph_values_new(ctx, &scratch, graph, values->columns, &lines[1]));
-    for (size_t done = 0; done < steps; done++) {
-        const lp_matrix *from = &lines[done % 2], *to = &lines[1 - done % 2];
-        step(ctx, graph, values->columns, from->values, to->values);
-        for (size_t node = 0; fixed && node < graph->nodes; node++)
-            if (fixed[node])
-                memcpy(lp_row(to, node), lp_row(from, node), lp_row_size(from));
-    }
+    for (size_t done = 0; done < steps; done++)
+        step(ctx, graph, values->columns, fixed, lines[done % 2].values,
+             lines[1 - done % 2].values);
     if (steps % 2)
         memcpy(values->values, lines[1].values, values->rows * lp_row_size(values));
     return LP_OK;
@@ -71,7 +73,7 @@ static void inner_products(const solver *s, lanes *a, lanes *b, double *sums) {
 
 /* image = (I - follow P) direction, on the nodes that are not fixed. */
 static void apply(const lp_context *ctx, const solver *s) {
-    step(ctx, s->graph, LP_PAD, *s->direction, *s->image);
+    step(ctx, s->graph, LP_PAD, NULL, *s->direction, *s->image);
     for (size_t node = 0; node < s->graph->nodes; node++) {
         const float loose = s->fixed && s->fixed[node] ? 0 : 1;
 #pragma omp simd
@@ -90,7 +92,7 @@ static void combine(const solver *s, lanes *out, lanes *a, const lanes factors, 
 
 /* Starts from u = b, which `solution` holds; the residual is then follow P b. */
 static lp_status converge(lp_context *ctx, const solver *s) {
-    step(ctx, s->graph, LP_PAD, *s->solution, *s->residual);
+    step(ctx, s->graph, LP_PAD, NULL, *s->solution, *s->residual);
     for (size_t node = 0; node < s->graph->nodes; node++)
         for (size_t j = 0; j < LP_PAD; j++)
             s->direction[node][j] = s->residual[node][j] *=

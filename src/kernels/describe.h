@@ -8,21 +8,22 @@
 #include "kernels/kernels.h"
 
 enum {
+    LP_CANVAS = 28,   /* Pixels a side. */
     LP_CELL_SUMS = 8, /* Directions of an edge; or directions and signs of a curve. */
     LP_POSE_SIZE = 4,
     LP_TINT_GRID = 3 /* Colour is averaged over this many cells a side. */
 };
 
-/* A grid of cells over the canvas. A cell's weights are the product of a line of each table. */
+/* A square grid over the canvas, of so many cells a side. `weights` has a line of LP_CANVAS for
+ * each of them; a cell weighs a pixel by the product of its row's and its column's. */
 typedef struct lp_pooling {
-    size_t down, across;
-    const float *vertical, *horizontal;
+    size_t cells;
+    const float *weights;
 } lp_pooling;
 
 typedef struct lp_describing {
     size_t height, width, channels;
     float gain; /* Brings the values to a range of 1. */
-    size_t canvas_height, canvas_width;
     /* Strokes are ink of any colour, and their slant, offset and size are evened out. Anything else
      * is drawn as it is, and mixed with a little of its mirror image. */
     bool strokes;
@@ -30,7 +31,7 @@ typedef struct lp_describing {
 } lp_describing;
 
 static inline size_t lp_pooling_size(const lp_pooling *grid) {
-    return grid->down * grid->across * LP_CELL_SUMS;
+    return grid->cells * grid->cells * LP_CELL_SUMS;
 }
 
 /* Strokes have one tint, that of their ink. */
@@ -59,7 +60,6 @@ static inline size_t lp_description_size(const lp_describing *how) {
 
 /* The floats that the kernel works in. They start as zeros, and belong to one lp_describing. */
 static inline size_t lp_describing_room(const lp_describing *how) {
-    return LP_PAD *
-           ((how->height + 1) * how->width + (how->canvas_height + 2) * (how->canvas_width + 2) +
-            2 * LP_CELL_SUMS * how->canvas_width + lp_description_size(how));
+    return LP_PAD * ((how->height + 1) * how->width + (LP_CANVAS + 2) * (LP_CANVAS + 2) +
+                     2 * LP_CELL_SUMS * LP_CANVAS + lp_description_size(how));
 }

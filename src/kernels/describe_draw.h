@@ -81,8 +81,8 @@ typedef struct frame {
 
 INLINE frame whole_frame(const lp_describing *how) {
     return (frame){splat((float)(how->height - 1) / 2), splat((float)(how->width - 1) / 2),
-                   splat((float)how->height / (float)how->canvas_height),
-                   splat((float)how->width / (float)how->canvas_width), splat(0)};
+                   splat((float)how->height / (float)LP_CANVAS),
+                   splat((float)how->width / (float)LP_CANVAS), splat(0)};
 }
 
 /* Fits the frame to the ink's moments, and writes the ink's traits. */
@@ -148,8 +148,8 @@ INLINE void draw(const lp_describing *how, const vector *grey, const frame *f, v
     const vector radius_y = greater(splat(1), f->step_y * 0.75F),
                  radius_x = greater(splat(1), f->step_x * 0.75F);
     const vector thin_y = 1 / radius_y, thin_x = 1 / radius_x;
-    for (size_t y = 0; y < how->canvas_height; y++) {
-        const vector down = ((float)y - (float)(how->canvas_height - 1) / 2) * f->step_y,
+    for (size_t y = 0; y < LP_CANVAS; y++) {
+        const vector down = ((float)y - (float)(LP_CANVAS - 1) / 2) * f->step_y,
                      row = f->row + down;
         const span rows = find_span(row, radius_y, how->height);
         memset(line, 0, how->width * sizeof *line);
@@ -158,15 +158,14 @@ INLINE void draw(const lp_describing *how, const vector *grey, const frame *f, v
             for (size_t j = 0; j < how->width; j++)
                 line[j] += weight * grey[(size_t)i * how->width + j];
         }
-        const vector left =
-            f->column + down * f->slant - (float)(how->canvas_width - 1) / 2 * f->step_x;
-        for (size_t x = 0; x < how->canvas_width; x++) {
+        const vector left = f->column + down * f->slant - (float)(LP_CANVAS - 1) / 2 * f->step_x;
+        for (size_t x = 0; x < LP_CANVAS; x++) {
             const vector column = left + (float)x * f->step_x;
             const span columns = find_span(column, radius_x, how->width);
             vector sum = {0};
             for (int j = columns.first; j < columns.end; j++)
                 sum += positive(1 - magnitude(column - (float)j) * thin_x) * line[j];
-            canvas[(y + 1) * (how->canvas_width + 2) + x + 1] = sum * thin_x;
+            canvas[(y + 1) * (LP_CANVAS + 2) + x + 1] = sum * thin_x;
         }
     }
 }

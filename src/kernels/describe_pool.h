@@ -54,22 +54,21 @@ INLINE void find_curves(const lp_describing *how, const vector *at, ptrdiff_t st
 }
 
 /* Adds line `y` of responses to the cells. Most weights are zero. */
-INLINE void pool(const lp_describing *how, const lp_pooling *grid, size_t y,
-                 const vector *responses, vector *cells) {
-    for (size_t across = 0; across < grid->across; across++) {
-        const float *weights = grid->horizontal + across * how->canvas_width;
+INLINE void pool(const lp_pooling *grid, size_t y, const vector *responses, vector *cells) {
+    for (size_t across = 0; across < grid->cells; across++) {
+        const float *weights = grid->weights + across * LP_CANVAS;
         vector sums[SUMS] = {0};
-        for (size_t x = 0; x < how->canvas_width; x++)
+        for (size_t x = 0; x < LP_CANVAS; x++)
             if (weights[x] > 0) {
                 UNROLL for (size_t c = 0; c < SUMS; c++) {
                     sums[c] += weights[x] * responses[x * SUMS + c];
                 }
             }
-        for (size_t down = 0; down < grid->down; down++) {
-            const float weight = grid->vertical[down * how->canvas_height + y];
+        for (size_t down = 0; down < grid->cells; down++) {
+            const float weight = grid->weights[down * LP_CANVAS + y];
             if (weight > 0) {
                 UNROLL for (size_t c = 0; c < SUMS; c++) {
-                    cells[(down * grid->across + across) * SUMS + c] += weight * sums[c];
+                    cells[(down * grid->cells + across) * SUMS + c] += weight * sums[c];
                 }
             }
         }
@@ -111,8 +110,8 @@ INLINE void compress(const lp_describing *how, vector *cells, size_t size) {
 INLINE void write_cells(const lp_describing *how, const lp_pooling *grid, const vector *cells,
                         const uint8_t *opposite, float *out) {
     const float share = how->strokes ? 0 : mirror_share;
-    for (size_t cell = 0; cell < grid->down * grid->across; cell++) {
-        const size_t mirrored = cell + grid->across - 1 - 2 * (cell % grid->across);
+    for (size_t cell = 0; cell < grid->cells * grid->cells; cell++) {
+        const size_t mirrored = cell + grid->cells - 1 - 2 * (cell % grid->cells);
         for (size_t c = 0; c < SUMS; c++)
             store(out + (cell * SUMS + c) * LP_PAD,
                   (1 - share) * cells[cell * SUMS + c] +
@@ -148,18 +147,17 @@ INLINE void write_pose(const lp_describing *how, const frame *f, float *out) {
                  across = splat(pose_weight / (float)how->width);
     store(out, down * f->row);
     store(out + LP_PAD, across * f->column);
-    store(out + 2 * LP_PAD, down * f->step_y * ((float)how->canvas_height / 2));
-    store(out + 3 * LP_PAD, across * f->step_x * ((float)how->canvas_width / 2));
+    store(out + 2 * LP_PAD, down * f->step_y * ((float)LP_CANVAS / 2));
+    store(out + 3 * LP_PAD, across * f->step_x * ((float)LP_CANVAS / 2));
 }
 
 static void describe_lanes(const lp_describing *how, const float *images, vector *room,
                            float *out) {
-    const size_t stride = how->canvas_width + 2, edge_size = lp_pooling_size(&how->edges);
+    const size_t stride = LP_CANVAS + 2, edge_size = lp_pooling_size(&how->edges);
     const size_t curve_size = lp_pooling_size(&how->curves), size = lp_description_size(how);
     vector *grey = room, *line = grey + how->height * how->width, *canvas = line + how->width;
-    vector *edges = canvas + (how->canvas_height + 2) * stride,
-           *curves = edges + how->canvas_width * SUMS;
-    vector *cells = curves + how->canvas_width * SUMS;
+    vector *edges = canvas + (LP_CANVAS + 2) * stride, *curves = edges + LP_CANVAS * SUMS;
+    vector *cells = curves + LP_CANVAS * SUMS;
 
     make_grey(how, images, grey);
     frame f = whole_frame(how);
@@ -168,14 +166,14 @@ static void describe_lanes(const lp_describing *how, const float *images, vector
     draw(how, grey, &f, line, canvas);
 
     memset(cells, 0, size * sizeof *cells);
-    for (size_t y = 0; y < how->canvas_height; y++) {
+    for (size_t y = 0; y < LP_CANVAS; y++) {
         const vector *pixels = canvas + (y + 1) * stride + 1;
-        for (size_t x = 0; x < how->canvas_width; x++)
+        for (size_t x = 0; x < LP_CANVAS; x++)
             find_edges(how, pixels + x, (ptrdiff_t)stride, edges + x * SUMS);
-        for (size_t x = 0; curve_size && x < how->canvas_width; x++)
+        for (size_t x = 0; curve_size && x < LP_CANVAS; x++)
             find_curves(how, pixels + x, (ptrdiff_t)stride, curves + x * SUMS);
-        pool(how, &how->edges, y, edges, cells);
-        pool(how, &how->curves, y, curves, cells + edge_size);
+        pool(&how->edges, y, edges, cells);
+        pool(&how->curves, y, curves, cells + edge_size);
     }
     level(cells, edge_size);
     compress(how, cells, edge_size);

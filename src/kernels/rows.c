@@ -58,3 +58,12 @@ lp_status lp_rows_moments(lp_context *ctx, lp_arena *arena, const lp_rows *rows,
     }
     return LP_OK;
 }
+
+lp_status lp_rows_scale(lp_context *ctx, lp_arena *arena, const lp_rows *rows, const float *centre,
+                        const float *factors, lp_matrix *out) {
+    LP_TRY(lp_rows_to_floats(ctx, arena, rows, centre, out));
+    for (size_t i = 0; i < out->rows; i++)
+        for (size_t j = 0; j < out->columns; j++)
+            lp_float_row(out, i)[j] *= factors[j];
+    return LP_OK;
+}

@@ -56,6 +56,9 @@ void lp_rows_load(const lp_kernels *kernels, const lp_rows *rows, const float *c
 /* The same into a new matrix. */
 lp_status lp_rows_to_floats(lp_context *ctx, lp_arena *arena, const lp_rows *rows,
                             const float *centre, lp_matrix *out);
+/* And with each column then multiplied by its factor. */
+lp_status lp_rows_scale(lp_context *ctx, lp_arena *arena, const lp_rows *rows, const float *centre,
+                        const float *factors, lp_matrix *out);
 
 typedef struct lp_moments {
     float *mean;

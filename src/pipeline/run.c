@@ -75,36 +75,41 @@ static lp_status find_answers(lp_context *ctx, lp_prepared *prepared, lp_run *ru
     return LP_OK;
 }
 
-static void count(lp_tally *tally, const lp_classes *classes, const char *truth,
-                  int32_t predicted) {
-    tally->count++;
-    tally->right += lp_classes_find(classes, truth) == predicted;
+/* Over the labelled rows; with `sources`, only over those that trained. */
+static lp_tally tally_rows(const lp_data *data, const lp_classes *classes, const int32_t *predicted,
+                           const lp_source *sources) {
+    int32_t class_of[LP_MOST_CLASSES] = {0};
+    for (size_t c = 0; c < data->classes.names.count; c++)
+        class_of[c] = lp_classes_find(classes, data->classes.names.at[c]);
+    lp_tally tally = {0};
+    for (size_t row = 0; data->labels && row < data->values.rows; row++)
+        if (data->labels[row] != LP_NO_CLASS && (!sources || sources[row] <= LP_PROPAGATED)) {
+            tally.count++;
+            tally.right += class_of[data->labels[row]] == predicted[row];
+        }
+    return tally;
 }
 
 lp_tally lp_tally_labels(const lp_data *data, const lp_classes *classes, const int32_t *predicted) {
-    lp_tally tally = {0};
-    for (size_t row = 0; row < data->values.rows; row++)
-        if (lp_data_label(data, row))
-            count(&tally, classes, lp_data_label(data, row), predicted[row]);
-    return tally;
+    return tally_rows(data, classes, predicted, NULL);
 }
 
 static void score_pool(lp_run *run) {
     const lp_fit *fit = run->fit;
     const size_t rows = run->data->values.rows;
-    const bool known = lp_data_labelled_rows(run->data) == rows;
-    for (size_t row = 0; row < rows; row++) {
+    for (size_t row = 0; row < rows; row++)
         run->sources[fit->sources[row]]++;
-        if (known && fit->sources[row] <= LP_PROPAGATED)
-            count(&run->trained, &fit->classes, lp_data_label(run->data, row),
-                  fit->result.classes[row]);
-    }
-    if (known)
+    if (lp_data_labelled_rows(run->data) == rows) {
+        run->trained = tally_rows(run->data, &fit->classes, fit->result.classes, fit->sources);
         run->pool = lp_tally_labels(run->data, &fit->classes, fit->result.classes);
+    }
     for (size_t i = 0; i < run->answers->count; i++) {
         const lp_question *question = &run->answers->at[i];
-        if (question->purpose == LP_AUDIT && question->label)
-            count(&run->audit, &fit->classes, question->label, fit->result.classes[question->row]);
+        if (question->purpose == LP_AUDIT && question->label) {
+            run->audit.count++;
+            run->audit.right += lp_classes_find(&fit->classes, question->label) ==
+                                fit->result.classes[question->row];
+        }
     }
 }
 

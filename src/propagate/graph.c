@@ -7,20 +7,12 @@
 
 #include <string.h>
 
-enum { PROBES = 4 };
+enum { PROBES = 4, ROUNDS = 4, STEPS = 6 };
 
-static const size_t round_count = 4;
-static const size_t step_count = 6;
-
-static lp_status start(lp_context *ctx, const lp_seeds *seeds, lp_matrix *values) {
+static lp_status start(lp_context *ctx, const lp_seeds *seeds, lp_scores *scores) {
     const lp_graph *graph = seeds->graph;
+    const lp_rows answered = {*seeds->space, scores->rows, scores->count};
     LP_SCRATCH(scratch);
-    int32_t *rows;
-    LP_NEW(ctx, &scratch, rows, seeds->rows);
-    lp_rows answered = {*seeds->space, rows, 0};
-    for (size_t row = 0; row < seeds->rows; row++)
-        if (seeds->answer_of[row] != LP_NO_CLASS)
-            rows[answered.count++] = (int32_t)row;
     lp_lists lists;
     lp_neighbours nearest;
     LP_TRY(lp_lists_build(ctx, &scratch, &answered, &lists));
@@ -28,7 +20,8 @@ static lp_status start(lp_context *ctx, const lp_seeds *seeds, lp_matrix *values
                            &(lp_rows){*seeds->space, graph->row_of, graph->nodes}, 1, PROBES,
                            &nearest));
     for (size_t node = 0; node < graph->nodes; node++)
-        lp_float_row(values, node)[seeds->answer_of[lists.groups.members[nearest.index[node]]]] = 1;
+        lp_float_row(&scores->values,
+                     node)[seeds->answer_of[lists.groups.members[nearest.index[node]]]] = 1;
     return LP_OK;
 }
 
@@ -42,37 +35,41 @@ static void sharpen(const lp_context *ctx, size_t classes, lp_matrix *values) {
     }
 }
 
-static void sum_classes(const lp_matrix *values, double *masses) {
-    const lp_kernels *kernels = lp_kernels_pick();
-    memset(masses, 0, values->columns * sizeof *masses);
-    for (size_t node = 0; node < values->rows; node++)
-        kernels->add_scaled(lp_float_row(values, node), values->columns, 1, masses);
+static lp_status class_shares(lp_context *ctx, lp_arena *arena, const lp_matrix *values,
+                              float **shares) {
+    const lp_rows nodes = lp_all_rows(values);
+    lp_moments moments;
+    LP_TRY(lp_rows_moments(ctx, arena, &nodes, &moments));
+    *shares = moments.mean;
+    return LP_OK;
 }
 
-/* Diffusion wears small classes away; this gives each the mass that it started with. */
-static void restore(lp_matrix *values, const double *masses, double *factors) {
-    sum_classes(values, factors);
+/* Diffusion wears small classes away; this gives each the share that it started with. */
+static lp_status restore(lp_context *ctx, const float *shares, lp_matrix *values) {
+    LP_SCRATCH(scratch);
+    float *factors;
+    LP_TRY(class_shares(ctx, &scratch, values, &factors));
     for (size_t c = 0; c < values->columns; c++)
-        factors[c] = factors[c] > 0 ? masses[c] / factors[c] : 0;
+        factors[c] = factors[c] > 0 ? shares[c] / factors[c] : 0;
+#pragma omp parallel for num_threads(ctx->threads) if (values->rows > 4096)
     for (size_t node = 0; node < values->rows; node++)
         for (size_t c = 0; c < values->columns; c++)
-            lp_float_row(values, node)[c] *= (float)factors[c];
+            lp_float_row(values, node)[c] *= factors[c];
+    return LP_OK;
 }
 
 static lp_status correct(lp_context *ctx, const lp_seeds *seeds, lp_spread *spread) {
     LP_SCRATCH(scratch);
     lp_scores scores;
-    double *masses, *spare;
+    float *shares;
     LP_TRY(lp_scores_new(ctx, &scratch, seeds, &scores));
-    LP_NEW(ctx, &scratch, masses, scores.values.columns);
-    LP_NEW(ctx, &scratch, spare, scores.values.columns);
-    LP_TRY(start(ctx, seeds, &scores.values));
+    LP_TRY(start(ctx, seeds, &scores));
     lp_scores_clamp(seeds, &scores);
-    sum_classes(&scores.values, masses);
-    for (size_t round = 0; round < round_count; round++) {
-        LP_TRY(lp_graph_diffuse(ctx, seeds->graph, step_count, scores.answered, &scores.values));
-        restore(&scores.values, masses, spare);
-        if (round + 1 < round_count)
+    LP_TRY(class_shares(ctx, &scratch, &scores.values, &shares));
+    for (size_t round = 0; round < ROUNDS; round++) {
+        LP_TRY(lp_graph_diffuse(ctx, seeds->graph, STEPS, scores.answered, &scores.values));
+        LP_TRY(restore(ctx, shares, &scores.values));
+        if (round + 1 < ROUNDS)
             sharpen(ctx, seeds->classes, &scores.values);
         lp_scores_clamp(seeds, &scores);
     }

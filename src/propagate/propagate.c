@@ -33,12 +33,14 @@ lp_status lp_spread_keep(lp_context *ctx, const lp_spread *spread, size_t rows, 
                          bool *kept) {
     LP_SCRATCH(scratch);
     lp_groups groups;
-    float *values;
+    float *all_values;
     LP_TRY(lp_groups_build(ctx, &scratch, spread->group_of, rows, spread->groups, &groups));
-    LP_NEW(ctx, &scratch, values, rows);
+    LP_NEW(ctx, &scratch, all_values, rows);
+#pragma omp parallel for num_threads(ctx->threads) schedule(dynamic) if (rows > 4096)
     for (size_t group = 0; group < groups.count; group++) {
         const int32_t *members = lp_group_members(&groups, group);
         const size_t size = lp_group_size(&groups, group);
+        float *values = all_values + groups.starts[group];
         if (!size)
             continue;
         for (size_t i = 0; i < size; i++)

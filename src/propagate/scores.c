@@ -7,27 +7,26 @@ lp_status lp_scores_new(lp_context *ctx, lp_arena *arena, const lp_seeds *seeds,
                         lp_scores *scores) {
     LP_TRY(lp_graph_values_new(ctx, arena, seeds->graph, seeds->classes, &scores->values));
     LP_NEW(ctx, arena, scores->answered, seeds->graph->nodes);
+    LP_NEW(ctx, arena, scores->counts, seeds->graph->nodes);
+    LP_NEW(ctx, arena, scores->rows, seeds->rows);
+    scores->count = 0;
     for (size_t row = 0; row < seeds->rows; row++)
-        scores->answered[seeds->graph->node_of[row]] |= seeds->answer_of[row] != LP_NO_CLASS;
+        if (seeds->answer_of[row] != LP_NO_CLASS) {
+            scores->rows[scores->count++] = (int32_t)row;
+            scores->answered[seeds->graph->node_of[row]] = true;
+            scores->counts[seeds->graph->node_of[row]]++;
+        }
     lp_scores_clamp(seeds, scores);
     return LP_OK;
 }
 
 void lp_scores_clamp(const lp_seeds *seeds, lp_scores *scores) {
-    const lp_graph *graph = seeds->graph;
-    for (size_t node = 0; node < graph->nodes; node++)
-        if (scores->answered[node])
-            memset(lp_row(&scores->values, node), 0, lp_row_size(&scores->values));
-    for (size_t row = 0; row < seeds->rows; row++)
-        if (seeds->answer_of[row] != LP_NO_CLASS)
-            lp_float_row(&scores->values, (size_t)graph->node_of[row])[seeds->answer_of[row]]++;
-    for (size_t node = 0; node < graph->nodes; node++) {
-        float *line = lp_float_row(&scores->values, node), total = 0;
-        for (size_t c = 0; scores->answered[node] && c < seeds->classes; c++)
-            total += line[c];
-        for (size_t c = 0; total > 1 && c < seeds->classes; c++)
-            line[c] /= total;
-    }
+    const int32_t *node_of = seeds->graph->node_of, *end = scores->rows + scores->count;
+    for (const int32_t *row = scores->rows; row < end; row++)
+        memset(lp_row(&scores->values, (size_t)node_of[*row]), 0, lp_row_size(&scores->values));
+    for (const int32_t *row = scores->rows; row < end; row++)
+        lp_float_row(&scores->values, (size_t)node_of[*row])[seeds->answer_of[*row]] +=
+            1 / scores->counts[node_of[*row]];
 }
 
 static float lead(const float *line, size_t classes, size_t best) {

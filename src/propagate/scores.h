@@ -6,6 +6,9 @@
 typedef struct lp_scores {
     lp_matrix values;
     bool *answered; /* For each node. */
+    int32_t *rows;  /* The answered ones... */
+    size_t count;
+    float *counts; /* ...and how many of them each node has. */
 } lp_scores;
 
 /* An answered node's scores are its answers' shares; the others' are zero. */
