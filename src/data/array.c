@@ -13,7 +13,7 @@ typedef struct row_reader {
     size_t rows, columns, row_size;
     lp_shape shape;
     size_t *places;   /* NULL, or where each column's element lies, counted from its row's first. */
-    lp_buffer stored; /* Rows as the file has them: one, or in Fortran order all. */
+    lp_buffer stored; /* Rows as the file has them: a block, or in Fortran order all. */
     uint8_t *row;
 } row_reader;
 
@@ -102,15 +102,17 @@ static lp_status read_stored(lp_context *ctx, lp_arena *arena, const row_reader 
 
 /* Rows must be asked for in order. */
 static lp_status read_row(lp_context *ctx, lp_arena *arena, row_reader *r, size_t row) {
+    enum { BLOCK = 1 << 16 };
     const bool fortran = r->array->fortran_order;
     const size_t size = r->array->element_size;
-    if (!fortran || row == 0)
-        LP_TRY(read_stored(ctx, arena, r, row, fortran ? r->rows : 1, &r->stored));
+    const size_t block = fortran ? r->rows : lp_ceil_div(BLOCK, r->row_size);
+    if (row % block == 0)
+        LP_TRY(read_stored(ctx, arena, r, row, lp_min(block, r->rows - row), &r->stored));
+    uint8_t *first = (uint8_t *)r->stored.data + row % block * (fortran ? size : r->row_size);
     if (!r->places) {
-        r->row = r->stored.data;
+        r->row = first;
         return LP_OK;
     }
-    const uint8_t *first = (const uint8_t *)r->stored.data + (fortran ? row * size : 0);
     for (size_t j = 0; j < r->columns; j++)
         memcpy(r->row + j * size, first + r->places[j] * size, size);
     return LP_OK;

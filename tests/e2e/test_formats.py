@@ -87,6 +87,12 @@ def test_channels_may_come_first(labelprop, order):
     assert_loads(labelprop, ["x.npy"], x)
 
 
+def test_arrays_of_many_blocks(labelprop):
+    x = np.arange(30_000).reshape(-1, 3)
+    np.savez("a.npz", x=x, y=x[:, 0] % 11)
+    assert_loads(labelprop, ["a.npz"], x, x[:, 0] % 11)
+
+
 WORDS = ["cat", "Éclair", "猫", "cat", "🙂", "a,b"]
 
 
