@@ -7,3 +7,5 @@ program_sources += configure_file(output: 'commands.c', capture: true, command: 
   ';\nstatic const cli_command *const commands[] = {' + ', '.join(commands) +
   '};\nconst lp_choices cli_commands = LP_CHOICE_POINTERS("command", commands);'])
 subdir('mpi')
+
+program_libraries += cc.find_library('gomp', static: true, required: false) # See threads.c.

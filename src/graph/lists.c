@@ -7,6 +7,31 @@
 
 enum { LIST_SIZE = 200, BLOCK = 1024 };
 
+/* Reorders the centres into a chain, each the nearest that is left. Neighbouring rows then lie
+ * close in memory, and mostly in the same thread's share. */
+static lp_status chain(lp_context *ctx, lp_arena *arena, const lp_matrix *centres,
+                       lp_matrix *chained) {
+    const lp_kernels *kernels = lp_kernels_pick();
+    LP_SCRATCH(scratch);
+    int32_t *order;
+    float *squared;
+    LP_NEW(ctx, &scratch, order, centres->rows);
+    LP_NEW(ctx, &scratch, squared, centres->rows);
+    for (size_t i = 0; i < centres->rows; i++)
+        order[i] = (int32_t)i;
+    for (size_t next = 1; next < centres->rows; next++) {
+        lp_row_distances(kernels, centres, (size_t)order[next - 1], order + next,
+                         centres->rows - next, squared + next);
+        size_t nearest = next;
+        for (size_t i = next; i < centres->rows; i++)
+            nearest = squared[i] < squared[nearest] ? i : nearest;
+        const int32_t found = order[nearest];
+        order[nearest] = order[next];
+        order[next] = found;
+    }
+    return lp_rows_copy(ctx, arena, &(lp_rows){*centres, order, centres->rows}, chained);
+}
+
 static void drop_empty(lp_lists *lists) {
     lp_groups *groups = &lists->groups;
     size_t kept = 0;
@@ -24,8 +49,10 @@ lp_status lp_lists_build(lp_context *ctx, lp_arena *arena, const lp_rows *target
     LP_SCRATCH(scratch);
     int32_t *list_of;
     LP_NEW(ctx, &scratch, list_of, targets->count);
-    LP_TRY(lp_rough_centres(ctx, arena, targets, lp_ceil_div(targets->count, LIST_SIZE),
-                            &lists->centres));
+    lp_matrix rough;
+    LP_TRY(
+        lp_rough_centres(ctx, &scratch, targets, lp_ceil_div(targets->count, LIST_SIZE), &rough));
+    LP_TRY(chain(ctx, arena, &rough, &lists->centres));
     const lp_rows centres = lp_all_rows(&lists->centres);
     LP_TRY(lp_nearest(ctx, targets, &centres, list_of));
     lp_groups *groups = &lists->groups;

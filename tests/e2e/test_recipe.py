@@ -108,6 +108,8 @@ def test_classes_that_differ_in_anything_but_shape_stay_apart(labelprop, trait):
         if trait in ("brightness", "colour"):
             picture[..., label if trait == "colour" else slice(None)] = 80 + 60 * label
         else:
-            picture[top : top + side, left : left + side, label if trait == "ink" else slice(None)] = 220
+            picture[
+                top : top + side, left : left + side, label if trait == "ink" else slice(None)
+            ] = 220
     write_idx_folder("data", pictures, labels, 100)
     assert labelprop.json("run", "data", "--budget", 12)["test_accuracy"] > 0.97
