@@ -58,8 +58,9 @@ static lp_status survey(lp_context *ctx, const lp_rows *rows, lp_shape shape, fl
     LP_TRY(describe_all(ctx, &scratch, &sample, shape, settings, &described, traits));
     for (size_t t = 0; t < LP_TRAITS; t++)
         medians[t] = (float)gsl_stats_float_median(traits + t, LP_TRAITS, sample.count);
-    settings[STROKES] = medians[LP_SPILL] < most_spill &&
-                        (medians[LP_FILL] < solid_fill || medians[LP_EXTENT] < small_extent);
+    const bool strokes = medians[LP_SPILL] < most_spill &&
+                         (medians[LP_FILL] < solid_fill || medians[LP_EXTENT] < small_extent);
+    settings[STROKES] = strokes ? 1 : 0;
     return LP_OK;
 }
 

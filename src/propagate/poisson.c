@@ -15,7 +15,7 @@ static lp_status solve(lp_context *ctx, const lp_seeds *seeds, lp_spread *spread
     LP_NEW(ctx, &scratch, counts, graph->parts);
     for (size_t node = 0; node < graph->nodes; node++) {
         const size_t part = (size_t)graph->part_of[node];
-        counts[part] += scores.answered[node];
+        counts[part] += scores.answered[node] ? 1 : 0;
         for (size_t c = 0; c < classes; c++)
             sums[part * classes + c] += lp_float_row(&scores.values, node)[c];
     }

@@ -10,7 +10,7 @@ from sklearn.model_selection import train_test_split
 from sklearn.preprocessing import StandardScaler
 from sklearn.semi_supervised import LabelSpreading
 
-HEADER = "| Test accuracy from 50 answers, seeds 0 to 4 | labelprop | LabelSpreading | On standardised columns |"
+HEADER = "| Test accuracy, seeds 0 to 4 | labelprop | LabelSpreading | The same, standardised |"
 
 
 def unequal(x, y):
