@@ -2,7 +2,7 @@
 python = import('python').find_installation(pure: false)
 
 python.install_sources('labelprop/__init__.py', 'labelprop/_estimator.py', 'labelprop/_library.py',
-  'labelprop/py.typed', '../include/labelprop/labelprop.h', '../include/labelprop/arrays.h',
+  'labelprop/py.typed', '../include/labelprop/labelprop.h',
   subdir: 'labelprop')
 
 shared_module('labelprop',

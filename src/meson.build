@@ -12,13 +12,6 @@ embed = generator(find_program('base/embed.py'),
 foreach layer : ['base', 'kernels', 'data', 'neighbours', 'cluster', 'graph', 'features', 'propagate',
                  'classify', 'metrics', 'pipeline', 'report'] + (get_option('wheel') ? [] : ['web', 'cli'])
   subdir(layer)
-  found = files(run_command('find', layer, '-name', '*.c', '!', '-name', 'plain.c', '!', '-name', 'avx*.c',
-    '!', '-path', '*/mpi/*', check: true).stdout().split())
-  if layer in ['web', 'cli']
-    program_sources += found
-  else
-    sources += found
-  endif
 endforeach
 
 # The program and the tests reach every layer; the shared library exports only the public header.

@@ -78,8 +78,7 @@ typedef struct lp_read_options {
     bool by_position; /* Pairs columns with the pool's or the model's by order, not name. */
 } lp_read_options;
 
-/* `source` is a file, a folder, "-" for standard input, "digits" or "iris". `options` may be NULL.
- */
+/* `source` is a file, a folder, "-" (standard input), "digits" or "iris"; `options` may be NULL. */
 lp_status lp_data_read(lp_context *ctx, const char *source, const lp_read_options *options,
                        lp_data **data);
 /* Bytes and floats may be used in place, and must outlive the data; other types are converted. */
@@ -96,8 +95,7 @@ typedef struct lp_options {
     const char *recipe; /* The one that lp_options_recipe last set; only a name for reports. */
     const char *features, *select, *propagate, *classifier; /* One method for each stage. */
     size_t budget;                                          /* Questions that one selection asks. */
-    size_t
-        rounds; /* In which a simulated run asks its budget, each mindful of the answers so far. */
+    size_t rounds;     /* In which a simulated run asks its budget. */
     double percentile; /* Share of the propagated labels that train, from 0 to 100. */
     double noise;      /* Share of simulated answers that are made wrong. */
     double smoothing;  /* Scales the walk that smooths the features for KMeans; 0 for none. */
@@ -125,6 +123,9 @@ void lp_prepared_free(lp_prepared *prepared);
 typedef struct lp_answers lp_answers;
 
 lp_status lp_answers_new(lp_context *ctx, lp_answers **answers);
+/* An answer for each row whose number is not negative; its label is that number as text. */
+lp_status lp_answers_from_numbers(lp_context *ctx, const int32_t *numbers, size_t rows,
+                                  lp_answers **answers);
 lp_status lp_answers_read(lp_context *ctx, const char *path, const lp_data *data,
                           lp_answers **answers);
 lp_status lp_answers_write(lp_context *ctx, const char *path, const lp_data *data,
@@ -152,28 +153,32 @@ typedef enum lp_source {
     LP_UNREACHED   /* The classifier's, where no answer reaches. */
 } lp_source;
 
-lp_status lp_fit_answers(lp_context *ctx, lp_prepared *prepared, const lp_options *options,
-                         const lp_answers *answers, lp_fit **fit);
-const char *lp_fit_label(const lp_fit *fit, size_t row);
-float lp_fit_confidence(const lp_fit *fit, size_t row);
-lp_source lp_fit_source(const lp_fit *fit, size_t row);
-const lp_model *lp_fit_model(const lp_fit *fit); /* Lives as long as the fit. */
-void lp_fit_free(lp_fit *fit);
-
-/* ---- Models ---- */
-
-/* The caller's arrays. `probabilities` has a line of lp_model_classes() a row, and may be NULL. */
+/* An entry for each row. `probabilities` has a line of lp_model_classes() a row, and may be NULL.
+ */
 typedef struct lp_prediction {
     int32_t *classes;
     float *confidence;
     float *probabilities;
 } lp_prediction;
 
+lp_status lp_fit_answers(lp_context *ctx, lp_prepared *prepared, const lp_options *options,
+                         const lp_answers *answers, lp_fit **fit);
+const char *lp_fit_label(const lp_fit *fit, size_t row);
+float lp_fit_confidence(const lp_fit *fit, size_t row);
+lp_source lp_fit_source(const lp_fit *fit, size_t row);
+/* These live as long as the fit. */
+lp_prediction lp_fit_prediction(const lp_fit *fit);
+const lp_source *lp_fit_sources(const lp_fit *fit);
+const lp_model *lp_fit_model(const lp_fit *fit);
+void lp_fit_free(lp_fit *fit);
+
+/* ---- Models ---- */
+
 /* Reads rows as the model's pool was read, and makes pictures look like its images. A source that
  * has a test set stands for that test set. */
 lp_status lp_model_read_data(lp_context *ctx, const lp_model *model, const char *source,
                              const lp_read_options *options, lp_data **data);
-/* Columns are matched by name, where both have names. */
+/* Fills the caller's arrays. Columns are matched by name, where both have names. */
 lp_status lp_model_predict(lp_context *ctx, const lp_model *model, const lp_data *data,
                            lp_prediction prediction);
 size_t lp_model_classes(const lp_model *model);

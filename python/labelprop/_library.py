@@ -13,9 +13,7 @@ from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
 ffi: Any = cffi.FFI()
-_header = (files(__package__) / "labelprop.h").read_text("utf-8") + (
-    files(__package__) / "arrays.h"
-).read_text("utf-8")
+_header = (files(__package__) / "labelprop.h").read_text("utf-8")
 ffi.cdef(re.sub(r"^#ifdef __cplusplus.*?^#endif|^#[^\n]*", "", _header, flags=re.M | re.S))
 with as_file(files(__package__) / "liblabelprop.so") as _path:
     lib: Any = ffi.dlopen(str(_path))

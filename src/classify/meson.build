@@ -1,0 +1,13 @@
+sources += files(
+  'classify.c',
+  'landmarks.c',
+  'lbfgs.c',
+  'likeliest.c',
+  'linear.c',
+  'logistic.c',
+  'loss.c',
+  'newton.c',
+  'temper.c',
+  'vote.c',
+  'whitening.c',
+)

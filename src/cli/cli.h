@@ -81,6 +81,11 @@ void cli_row(cli *app, const char *title, const char *format, ...) LP_PRINTF(3);
 /* The result's JSON, if that was asked for. */
 lp_status cli_json(cli *app, const json_t *result);
 
+/* ---- threads.c ---- */
+
+/* Call it after lp_context_default, which would start the pool again. */
+void cli_end_blas_pool(void);
+
 /* ---- inputs.c ---- */
 
 extern const lp_setting cli_data_settings[]; /* Describes lp_read_options. */

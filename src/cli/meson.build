@@ -1,11 +1,36 @@
-commands = []
-foreach path : run_command('sh', '-c', 'ls commands/*.c', check: true).stdout().split()
-  commands += '&cli_' + import('fs').stem(path)
-endforeach
-program_sources += configure_file(output: 'commands.c', capture: true, command: ['echo',
-  '#include "cli/cli.h"\nextern const cli_command ' + ', '.join(commands).replace('&', '') +
-  ';\nstatic const cli_command *const commands[] = {' + ', '.join(commands) +
-  '};\nconst lp_choices cli_commands = LP_CHOICE_POINTERS("command", commands);'])
+program_sources += files(
+  'arguments.c',
+  'asking.c',
+  'commands.c',
+  'commands/classify.c',
+  'commands/cluster.c',
+  'commands/completion.c',
+  'commands/export.c',
+  'commands/generate.c',
+  'commands/info.c',
+  'commands/label.c',
+  'commands/manual.c',
+  'commands/predict.c',
+  'commands/quantize.c',
+  'commands/review.c',
+  'commands/run.c',
+  'commands/score.c',
+  'commands/select.c',
+  'commands/sweep.c',
+  'commands/tutorial.c',
+  'drawing.c',
+  'help.c',
+  'inputs.c',
+  'job.c',
+  'judging.c',
+  'main.c',
+  'piped.c',
+  'sheet.c',
+  'team.c',
+  'terminal.c',
+  'threads.c',
+)
+
 subdir('mpi')
 
 program_libraries += cc.find_library('gomp', static: true, required: false) # See threads.c.

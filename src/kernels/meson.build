@@ -1,3 +1,9 @@
+sources += files(
+  'algebra.c',
+  'pick.c',
+  'rows.c',
+)
+
 instruction_sets = {'plain': []}
 if host_machine.cpu_family() == 'x86_64'
   instruction_sets += {

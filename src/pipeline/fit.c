@@ -207,6 +207,14 @@ lp_source lp_fit_source(const lp_fit *fit, size_t row) {
     return fit->sources[row];
 }
 
+lp_prediction lp_fit_prediction(const lp_fit *fit) {
+    return fit->result;
+}
+
+const lp_source *lp_fit_sources(const lp_fit *fit) {
+    return fit->sources;
+}
+
 const lp_model *lp_fit_model(const lp_fit *fit) {
     return fit->model;
 }

@@ -10,7 +10,9 @@ from sklearn.model_selection import train_test_split
 from sklearn.preprocessing import StandardScaler
 from sklearn.semi_supervised import LabelSpreading
 
-HEADER = "| Test accuracy, seeds 0 to 4 | labelprop | LabelSpreading | The same, standardised |"
+HEADER = (
+    "| Test accuracy, mean of 10 splits | labelprop | LabelSpreading | The same, standardised |"
+)
 
 
 def unequal(x, y):
@@ -41,20 +43,20 @@ def spreading(x, y, test_x, test_y, seed):
     return model.fit(x, known).score(test_x, test_y)
 
 
+def scores(table, seed):
+    x, test_x, y, test_y = train_test_split(*table, random_state=seed)
+    np.savez(scratch("table.npz"), x_train=x, y_train=y, x_test=test_x, y_test=test_y)
+    scale = StandardScaler().fit(x).transform
+    return [
+        json.loads(program("run", scratch("table.npz"), "--seed", seed, "--json")())[
+            "test_accuracy"
+        ],
+        spreading(x, y, test_x, test_y, seed),
+        spreading(scale(x), y, scale(test_x), test_y, seed),
+    ]
+
+
 def run():
-    path = scratch("table.npz")
     for title, *table in tables():
-        x, test_x, y, test_y = train_test_split(*table, random_state=0)
-        np.savez(path, x_train=x, y_train=y, x_test=test_x, y_test=test_y)
-        scale = StandardScaler().fit(x).transform
-        scores = [
-            [
-                json.loads(program("run", path, "--seed", seed, "--json")())["test_accuracy"],
-                spreading(x, y, test_x, test_y, seed),
-                spreading(scale(x), y, scale(test_x), test_y, seed),
-            ]
-            for seed in range(5)
-        ]
-        print(
-            f"| {title} | {' | '.join(f'{100 * s:.1f}' for s in np.mean(scores, 0))} |", flush=True
-        )
+        means = np.mean([scores(table, seed) for seed in range(10)], axis=0)
+        print(f"| {title} | {' | '.join(f'{100 * mean:.1f}' for mean in means)} |", flush=True)
