@@ -36,6 +36,7 @@ endif
 library = shared_library('labelprop',
   link_whole: layers,
   dependencies: libraries,
+  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'src/exports.map',
   version: meson.project_version(),
   install: true)
 install_subdir('include/labelprop', install_dir: get_option('includedir'))
