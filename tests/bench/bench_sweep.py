@@ -36,8 +36,8 @@ def default_sweep():
     compare("`sweep mnist --trials 2`", program("sweep", folder, "--trials", 2), peer)
 
 
-def sweep_against_runs(title, data, recipes, budgets):
-    """Ten trials of each setting. The single runs are timed for two of the seeds."""
+def sweep_against_runs(title, data, recipes, budgets, trials=10):
+    """The single runs are timed for two of the seeds."""
     runs = [
         program("run", data, "--recipe", recipe, "--budget", budget, "--seed", seed)
         for recipe in recipes
@@ -45,7 +45,8 @@ def sweep_against_runs(title, data, recipes, budgets):
         for seed in range(2)
     ]
     lists = ["--recipe", ",".join(recipes), "--budget", ",".join(map(str, budgets))]
-    compare(title, program("sweep", data, *lists), {"its single runs": 5 * sum(map(once, runs))})
+    peer = {"its single runs": trials / 2 * sum(map(once, runs))}
+    compare(title, program("sweep", data, *lists, "--trials", trials), peer)
 
 
 def grid_search():
@@ -61,6 +62,7 @@ def grid_search():
 
 def run():
     default_sweep()
+    sweep_against_runs("`sweep mnist --trials 2`", dataset("mnist"), RECIPES, BUDGETS, 2)
     sweep_against_runs("`sweep digits`", "digits", RECIPES, BUDGETS)
     for recipe in RECIPES[:2]:
         title = f"`sweep mnist --recipe {recipe} --budget 50`"
