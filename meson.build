@@ -22,6 +22,7 @@ libraries = [
   dependency('libjpeg'),
   dependency('libzip'),
   cc.find_library('csv', has_headers: 'csv.h'),
+  cc.find_library('unistring', has_headers: 'unicase.h'),
   cc.find_library('m'),
 ]
 includes = include_directories('include', 'src')

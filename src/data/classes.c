@@ -1,9 +1,12 @@
 #include "data/classes.h"
 
 #include <jansson.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unicase.h>
 
-typedef char label_key[LP_LONGEST_LABEL + 1];
+/* Folding can make a text three times as long. */
+typedef char label_key[3 * LP_LONGEST_LABEL + 1];
 
 static const char spaces[] = " \t\r\n", no_break_space[] = "\u00a0";
 
@@ -17,30 +20,30 @@ bool lp_label_is_blank(const char *label) {
     return !label || !*skip_spaces(label);
 }
 
-/* The small form of a Western, Greek or Cyrillic capital; the no-break space becomes a space. */
-static unsigned fold(unsigned point) {
-    if ((point >= 'A' && point <= 'Z') || (point >= 0xc0 && point <= 0xde && point != 0xd7) ||
-        (point >= 0x391 && point <= 0x3a9) || (point >= 0x410 && point <= 0x42f))
-        return point + 32;
-    return point == 0xa0 ? ' ' : point;
+/* Small letters and composed accents. Returns the length. */
+static size_t fold(const char *text, label_key key) {
+    const size_t size = strnlen(text, LP_LONGEST_LABEL);
+    size_t length = sizeof(label_key) - 1, plain = 0;
+    for (; plain < size && text[plain] > 0; plain++)
+        key[plain] = (char)uc_tolower((ucs4_t)text[plain]);
+    if (plain == size)
+        return size;
+    uint8_t *folded =
+        u8_tolower((const uint8_t *)text, size, NULL, UNINORM_NFC, (uint8_t *)key, &length);
+    if (folded == (uint8_t *)key)
+        return length;
+    free(folded);
+    memcpy(key, text, size);
+    return size;
 }
 
 static void make_key(const char *label, label_key key) {
-    const uint8_t *next = (const uint8_t *)skip_spaces(label);
+    const size_t folded = fold(skip_spaces(label), key);
     size_t length = 0;
-    for (const uint8_t *end = next + strnlen((const char *)next, LP_LONGEST_LABEL); next < end;
-         next++) {
-        unsigned point = *next;
-        const bool pair = point >= 0xc2 && point < 0xe0 && next + 1 < end;
-        if (pair)
-            point = (point & 0x1f) << 6 | (*++next & 0x3f);
-        if (pair || point < 0x80)
-            point = fold(point);
-        if (pair && point >= 0x80) {
-            key[length++] = (char)(0xc0 | point >> 6);
-            point = 0x80 | (point & 0x3f);
-        }
-        key[length++] = (char)point;
+    for (size_t at = 0; at < folded; at++) {
+        const bool wide_space = at + 1 < folded && memcmp(key + at, no_break_space, 2) == 0;
+        key[length++] = (char)(wide_space ? ' ' : key[at]);
+        at += wide_space;
     }
     while (length && strchr(spaces, key[length - 1]))
         length--;

@@ -1,5 +1,6 @@
-/* The distinct labels of a job. Spellings that differ only in letter case, outer spaces or the
- * zeros of a number (`3` and `3.0`) are one class, which keeps the first spelling that it met. */
+/* The distinct labels of a job. Spellings that differ only in letter case, the encoding of accents,
+ * outer spaces or the zeros of a number (`3` and `3.0`) are one class, which keeps the first
+ * spelling that it met. */
 #pragma once
 
 #include "base/texts.h"

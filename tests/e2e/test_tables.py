@@ -140,6 +140,8 @@ def test_spellings_of_a_label_are_one_class(labelprop):
     assert_loads(labelprop, ["t.csv"], np.c_[1:7], ["3", "3", "Cat", "Cat", "", ""])
     write("t.csv", "a,label\n1,Émeu Ж\n2,\xa0émeu\xa0ж\xa0\n3,emeu ж\n")
     assert_loads(labelprop, ["t.csv"], np.c_[1:4], ["Émeu Ж", "Émeu Ж", "emeu ж"])
+    write("t.csv", "a,label\n1,Łód\u017a\n2,łódz\u0301\n3,Maße\n4,Masse\n")
+    assert_loads(labelprop, ["t.csv"], np.c_[1:5], ["Łódź", "Łódź", "Maße", "Masse"])
 
 
 @pytest.mark.parametrize("layout", ["Kaggle", "label first", "label last"])
