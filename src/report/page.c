@@ -76,13 +76,16 @@ static void write_base64(FILE *stream, const uint8_t *bytes, size_t size) {
     }
 }
 
-static lp_status write_picture(lp_context *ctx, FILE *stream, const lp_canvas *canvas, size_t width,
-                               const char *caption, const char *remark, const char *kind) {
+lp_status lp_page_row(lp_context *ctx, FILE *stream, const lp_painter *painter, size_t row,
+                      const char *caption, const char *remark, bool flagged) {
     LP_SCRATCH(scratch);
+    lp_canvas canvas;
     lp_buffer png = {0};
-    LP_TRY(lp_canvas_encode(ctx, &scratch, canvas, &png));
-    fprintf(stream, "<figure class='%s'><img alt='' width='%zu' src='data:image/png;base64,", kind,
-            width);
+    LP_TRY(lp_canvas_new(ctx, &scratch, painter->height, painter->width, &canvas));
+    lp_paint_row(painter, row, 1, &canvas, 0, 0);
+    LP_TRY(lp_canvas_encode(ctx, &scratch, &canvas, &png));
+    fprintf(stream, "<figure class='%s'><img alt='' width='%d' src='data:image/png;base64,",
+            flagged ? "row flagged" : "row", ROW_WIDTH);
     write_base64(stream, png.data, png.size);
     fputs("'><figcaption>", stream);
     write_element(stream, "b", caption);
@@ -90,21 +93,6 @@ static lp_status write_picture(lp_context *ctx, FILE *stream, const lp_canvas *c
         write_element(stream, "small", remark);
     fputs("</figcaption></figure>\n", stream);
     return LP_OK;
-}
-
-lp_status lp_page_picture(lp_context *ctx, FILE *stream, const lp_canvas *canvas, size_t width,
-                          const char *caption, const char *remark) {
-    return write_picture(ctx, stream, canvas, width, caption, remark, "picture");
-}
-
-lp_status lp_page_row(lp_context *ctx, FILE *stream, const lp_painter *painter, size_t row,
-                      const char *caption, const char *remark, bool flagged) {
-    LP_SCRATCH(scratch);
-    lp_canvas canvas;
-    LP_TRY(lp_canvas_new(ctx, &scratch, painter->height, painter->width, &canvas));
-    lp_paint_row(painter, row, 1, &canvas, 0, 0);
-    return write_picture(ctx, stream, &canvas, ROW_WIDTH, caption, remark,
-                         flagged ? "row flagged" : "row");
 }
 
 /* Quoted so that a shell reads it back as it was. */
