@@ -115,11 +115,14 @@ lp_status lp_answers_check(lp_context *ctx, const lp_answers *answers, const lp_
     return LP_OK;
 }
 
-lp_status lp_answers_from_labels(lp_context *ctx, const lp_data *data, lp_answers *answers) {
+lp_status lp_answers_from_labels(lp_context *ctx, const lp_data *data, lp_answers **answers) {
+    LP_AUTO(lp_answers_release) lp_answers *made = NULL;
+    LP_TRY(lp_answers_new(ctx, &made));
     for (size_t row = 0; row < data->values.rows; row++)
         if (lp_data_label(data, row))
-            LP_TRY(lp_answers_add(ctx, answers,
+            LP_TRY(lp_answers_add(ctx, made,
                                   (lp_question){.row = row, .label = lp_data_label(data, row)}));
+    *answers = LP_TAKE(made);
     return LP_OK;
 }
 

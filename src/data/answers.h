@@ -48,7 +48,7 @@ lp_status lp_answers_copy(lp_context *ctx, const lp_answers *answers, lp_answers
 /* Fails if a question is about a row that the data does not have. */
 lp_status lp_answers_check(lp_context *ctx, const lp_answers *answers, const lp_data *data);
 /* Every labelled row of the data, as an answer. */
-lp_status lp_answers_from_labels(lp_context *ctx, const lp_data *data, lp_answers *answers);
+lp_status lp_answers_from_labels(lp_context *ctx, const lp_data *data, lp_answers **answers);
 
 typedef struct lp_question_tally {
     size_t asked, answered;

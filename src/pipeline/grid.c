@@ -64,8 +64,7 @@ static lp_status try_centres(lp_context *ctx, const lp_data *data, lp_options op
     options.propagate = "none";
     options.centres = centres;
     LP_AUTO(lp_answers_release) lp_answers *labels = NULL;
-    LP_TRY(lp_answers_new(ctx, &labels));
-    LP_TRY(lp_answers_from_labels(ctx, data, labels));
+    LP_TRY(lp_answers_from_labels(ctx, data, &labels));
     LP_AUTO(lp_prepared_release) lp_prepared *prepared = NULL;
     LP_TRY(lp_prepare(ctx, data, &options, &prepared));
     LP_RUN(run);

@@ -55,13 +55,15 @@ lp_status lp_simulate_answers(lp_context *ctx, const lp_data *data, double noise
 static lp_status find_answers(lp_context *ctx, lp_prepared *prepared, lp_run *run) {
     const lp_data *data = run->data;
     LP_TRY(lp_run_check_labels(ctx, data));
-    LP_TRY(lp_answers_new(ctx, &run->own_answers));
-    run->answers = run->own_answers;
     if (lp_data_labelled_rows(data) < data->values.rows) {
         run->answerer = LP_FROM_SOME_LABELS;
-        return lp_answers_from_labels(ctx, data, run->own_answers);
+        LP_TRY(lp_answers_from_labels(ctx, data, &run->own_answers));
+        run->answers = run->own_answers;
+        return LP_OK;
     }
     run->answerer = LP_SIMULATED;
+    LP_TRY(lp_answers_new(ctx, &run->own_answers));
+    run->answers = run->own_answers;
     const size_t budget = run->options.budget, rounds = lp_min(run->options.rounds, budget);
     lp_options options = run->options;
     for (size_t round = 0; round < rounds; round++) {

@@ -58,10 +58,8 @@ static lp_status run_trial(lp_context *ctx, lp_prepared *prepared, const lp_tria
     double mark = lp_clock();
     ctx->seed = trial->seed;
     LP_AUTO(lp_answers_release) lp_answers *labels = NULL;
-    if (trial->setup->every_label) {
-        LP_TRY(lp_answers_new(ctx, &labels));
-        LP_TRY(lp_answers_from_labels(ctx, data, labels));
-    }
+    if (trial->setup->every_label)
+        LP_TRY(lp_answers_from_labels(ctx, data, &labels));
     LP_RUN(run);
     const lp_status status = lp_run_once(ctx, prepared, &trial->setup->options, labels, &run);
     /* Answers of one class make no classifier. Leaving such a trial out would flatter the method,

@@ -41,8 +41,7 @@ static lp_status take_step(lp_context *ctx, lp_tutorial *tutorial, const lp_answ
 
     LP_AUTO(lp_answers_release) lp_answers *labels = NULL;
     if (step->answers != LP_TYPED_LABELS) {
-        LP_TRY(lp_answers_new(ctx, &labels));
-        LP_TRY(lp_answers_from_labels(ctx, tutorial->digits, labels));
+        LP_TRY(lp_answers_from_labels(ctx, tutorial->digits, &labels));
         if (step->answers == LP_FIRST_LABELS)
             labels->count = options.budget;
     }
