@@ -4,6 +4,7 @@
 
 #include "base/settings.h"
 #include "data/answers.h"
+#include "metrics/tally.h"
 #include "report/json.h"
 
 enum { CLI_MOST_TABLES = 6 };
@@ -78,6 +79,8 @@ void cli_attach_terminal(cli *app);
 void cli_clear_bar(cli *app);
 /* A line of the result's table, unless JSON was asked for. */
 void cli_row(cli *app, const char *title, const char *format, ...) LP_PRINTF(3);
+/* The line for an accuracy, if any rows were counted. `remark` follows the counts. */
+void cli_accuracy_row(cli *app, const char *title, lp_tally tally, const char *remark);
 /* The result's JSON, if that was asked for. */
 lp_status cli_json(cli *app, const json_t *result);
 

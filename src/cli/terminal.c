@@ -54,6 +54,12 @@ void cli_row(cli *app, const char *title, const char *format, ...) {
     putchar('\n');
 }
 
+void cli_accuracy_row(cli *app, const char *title, lp_tally tally, const char *remark) {
+    if (tally.count)
+        cli_row(app, title, "%.2f%% (%zu of %zu%s)", 100 * lp_tally_accuracy(tally), tally.right,
+                tally.count, remark);
+}
+
 lp_status cli_json(cli *app, const json_t *result) {
     cli_clear_bar(app);
     return app->common.json ? lp_json_print(&app->ctx, stdout, result) : LP_OK;

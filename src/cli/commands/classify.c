@@ -32,12 +32,6 @@ static lp_status write_out(cli *app, const char *folder, const lp_classified *r,
     return lp_data_commit(ctx, r->prepared->data, &outputs);
 }
 
-static void print_accuracy(cli *app, const char *title, lp_tally tally, const char *remark) {
-    if (tally.count)
-        cli_row(app, title, "%.2f%% (%zu of %zu%s)", 100 * lp_tally_accuracy(tally), tally.right,
-                tally.count, remark);
-}
-
 static lp_status classify(cli *app) {
     lp_context *ctx = &app->ctx;
     const char *out = cli_text(app, "out");
@@ -75,8 +69,8 @@ static lp_status classify(cli *app) {
         LP_TRY(write_out(app, out, &r, result));
     cli_row(app, "Method", "%s", options.method);
     cli_row(app, "Rows", "%zu in %zu classes", lp_data_labelled_rows(data), model->classes.count);
-    print_accuracy(app, "Training accuracy", r.pool_tally, r.pool.classes ? "" : ", a sample");
-    print_accuracy(app, "Test accuracy", r.test_tally, "");
+    cli_accuracy_row(app, "Training accuracy", r.pool_tally, r.pool.classes ? "" : ", a sample");
+    cli_accuracy_row(app, "Test accuracy", r.test_tally, "");
     if (out)
         cli_row(app, "Written to", "%s", out);
     return cli_json(app, result);

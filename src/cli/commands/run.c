@@ -5,12 +5,6 @@
 #include "report/result.h"
 #include "report/run_page.h"
 
-static void print_accuracy(cli *app, const char *title, lp_tally tally) {
-    if (tally.count)
-        cli_row(app, title, "%.2f%% (%zu of %zu)", 100 * lp_tally_accuracy(tally), tally.right,
-                tally.count);
-}
-
 static void print_table(cli *app, const lp_run *run) {
     static const char *const answerers[] = {[LP_FROM_PERSON] = "from the answers file",
                                             [LP_FROM_SOME_LABELS] = "the labelled rows",
@@ -26,8 +20,8 @@ static void print_table(cli *app, const lp_run *run) {
         cli_row(app, "Labels propagated", "%zu with the answers", trained);
     if (run->sources[LP_UNREACHED])
         cli_row(app, "Unreached rows", "%zu", run->sources[LP_UNREACHED]);
-    print_accuracy(app, "Pool accuracy", run->pool);
-    print_accuracy(app, "Test accuracy", run->test);
+    cli_accuracy_row(app, "Pool accuracy", run->pool, "");
+    cli_accuracy_row(app, "Test accuracy", run->test, "");
     const lp_interval interval = lp_tally_interval(run->audit);
     if (run->audit.count)
         cli_row(app, "Audited accuracy", "%.1f%% (%zu of %zu); 95%% interval %.1f%% to %.1f%%",
