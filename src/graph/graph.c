@@ -40,8 +40,8 @@ static lp_status attach_rows(lp_context *ctx, const lp_rows *distinct, const lp_
         if (graph->node_of[distinct->index[i]] < 0)
             others[count++] = distinct->index[i];
     lp_neighbours nearest;
-    LP_TRY(lp_lists_search(ctx, &scratch, lists, &(lp_rows){distinct->matrix, others, count}, 1,
-                           PROBES / 2, &nearest));
+    LP_TRY(lp_lists_nearest(ctx, &scratch, lists, &(lp_rows){distinct->matrix, others, count},
+                            &nearest));
     for (size_t i = 0; i < count; i++)
         graph->node_of[others[i]] = nearest.index[i];
     return LP_OK;

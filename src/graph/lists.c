@@ -173,3 +173,9 @@ lp_status lp_lists_search(lp_context *ctx, lp_arena *arena, const lp_lists *list
     }
     return LP_OK;
 }
+
+lp_status lp_lists_nearest(lp_context *ctx, lp_arena *arena, const lp_lists *lists,
+                           const lp_rows *queries, lp_neighbours *nearest) {
+    enum { PROBES = 4 };
+    return lp_lists_search(ctx, arena, lists, queries, 1, PROBES, nearest);
+}

@@ -19,3 +19,7 @@ lp_status lp_lists_build(lp_context *ctx, lp_arena *arena, const lp_rows *target
 lp_status lp_lists_search(lp_context *ctx, lp_arena *arena, const lp_lists *lists,
                           const lp_rows *queries, size_t k, size_t probes,
                           lp_neighbours *neighbours);
+
+/* The same for each query's one nearest, which takes fewer probes to find. */
+lp_status lp_lists_nearest(lp_context *ctx, lp_arena *arena, const lp_lists *lists,
+                           const lp_rows *queries, lp_neighbours *nearest);

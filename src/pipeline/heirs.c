@@ -5,7 +5,7 @@
 
 #include <gsl/gsl_sort_float.h>
 
-enum { PROBES = 4, PARTS = 3, RESTARTS = 3 };
+enum { PARTS = 3, RESTARTS = 3 };
 
 static lp_status find_nearest(lp_context *ctx, lp_arena *arena, lp_prepared *prepared,
                               const lp_options *options, const lp_answers *answers,
@@ -19,7 +19,7 @@ static lp_status find_nearest(lp_context *ctx, lp_arena *arena, lp_prepared *pre
     lp_lists lists;
     lp_neighbours nearest;
     LP_TRY(lp_lists_build(ctx, arena, &(lp_rows){*space, rows, heirs->count}, &lists));
-    LP_TRY(lp_lists_search(ctx, arena, &lists, &all, 1, PROBES, &nearest));
+    LP_TRY(lp_lists_nearest(ctx, arena, &lists, &all, &nearest));
     heirs->questions = lists.groups.members;
     heirs->cluster_of = nearest.index;
     heirs->squared = nearest.squared;

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { PROBES = 4, ROUNDS = 4, STEPS = 6 };
+enum { ROUNDS = 4, STEPS = 6 };
 
 static lp_status start(lp_context *ctx, const lp_seeds *seeds, lp_scores *scores) {
     const lp_graph *graph = seeds->graph;
@@ -16,9 +16,8 @@ static lp_status start(lp_context *ctx, const lp_seeds *seeds, lp_scores *scores
     lp_lists lists;
     lp_neighbours nearest;
     LP_TRY(lp_lists_build(ctx, &scratch, &answered, &lists));
-    LP_TRY(lp_lists_search(ctx, &scratch, &lists,
-                           &(lp_rows){*seeds->space, graph->row_of, graph->nodes}, 1, PROBES,
-                           &nearest));
+    LP_TRY(lp_lists_nearest(ctx, &scratch, &lists,
+                            &(lp_rows){*seeds->space, graph->row_of, graph->nodes}, &nearest));
     for (size_t node = 0; node < graph->nodes; node++)
         lp_float_row(&scores->values,
                      node)[seeds->answer_of[lists.groups.members[nearest.index[node]]]] = 1;
