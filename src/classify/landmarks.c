@@ -12,7 +12,6 @@ enum { MOST_ANSWERS = 100000, SLAB = 4096 };
 
 static const size_t landmark_count = 511;
 static const size_t most_guessed = 10000;
-static const double falloff = 1;
 static const double inverse_penalty = 1000;
 
 typedef struct nearness {
@@ -67,7 +66,7 @@ static lp_status place_landmarks(lp_context *ctx, const lp_rows *rows, lp_store 
         variance += moments.variance[j];
     LP_TRY(lp_store_put(ctx, store, "landmarks", &landmarks));
     return lp_store_put_floats(ctx, store, "landmarks.sharpness",
-                               &(float){(float)(falloff / fmax(variance, 1e-30))}, 1);
+                               &(float){(float)(1 / fmax(variance, 1e-30))}, 1);
 }
 
 static lp_status train(lp_context *ctx, const lp_training *training, lp_store *store) {
