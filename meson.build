@@ -16,6 +16,7 @@ libraries = [
   dependency('openblas'), # Before GSL, whose own BLAS is ten times slower.
   dependency('gsl'),
   dependency('openmp'),
+  dependency('threads'),
   dependency('zlib'),
   dependency('jansson'),
   dependency('libpng'),

@@ -9,8 +9,11 @@ embed = generator(find_program('base/embed.py'),
   arguments: ['@INPUT@', '@OUTPUT@'])
 
 # A layer uses only those before it.
-foreach layer : ['base', 'kernels', 'data', 'neighbours', 'cluster', 'graph', 'features', 'propagate',
-                 'classify', 'metrics', 'pipeline', 'report'] + (get_option('wheel') ? [] : ['web', 'cli'])
+foreach layer : [
+  'base', 'kernels', 'image', 'dataset', 'io', 'neighbours', 'kmeans', 'graph', 'features',
+  'propagate', 'classify', 'metrics', 'answers', 'model', 'select', 'session', 'toolbox',
+  'experiment', 'render', 'report',
+] + (get_option('wheel') ? [] : ['web', 'cli'])
   subdir(layer)
 endforeach
 

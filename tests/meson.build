@@ -1,19 +1,9 @@
 cmocka = dependency('cmocka')
 
-foreach name : [
-  'allocations',
-  'graph',
-  'kernels',
-  'kmeans',
-  'logistic',
-  'parsers',
-  'propagate',
-  'report',
-  'search',
-  'sketch',
-  'toolbox',
-]
-  test(name, executable('test_' + name, 'unit/test_' + name + '.c', dependencies: [internal, cmocka]),
+units = run_command('sh', '-c', 'ls unit/test_*.c', check: true).stdout().split()
+foreach unit : units
+  name = import('fs').stem(unit)
+  test(name.substring(5), executable(name, unit, dependencies: [internal, cmocka]),
     workdir: meson.current_source_dir(),
     suite: 'unit',
     timeout: 300)

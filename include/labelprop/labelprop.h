@@ -12,7 +12,8 @@
  *
  * A function that can fail returns a status, leaves the reason in the context and returns no
  * object. Objects are released by their `_free` function, which accepts NULL. A context, and an
- * object passed without `const`, serve one thread at a time.
+ * object passed without `const`, serve one thread at a time. Messages and notes name
+ * an option in backquotes, as `shape` or `decimal=comma`.
  */
 #ifndef LABELPROP_H
 #define LABELPROP_H

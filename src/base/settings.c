@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -10,9 +11,22 @@ static bool allows(const lp_setting *setting, double value) {
            (setting->type != LP_SETTING_COUNT || value == floor(value));
 }
 
+typedef struct field_name {
+    char text[32];
+} field_name;
+
+/* A setting as messages name it: as C and Python do. */
+static field_name name_field(const lp_setting *setting) {
+    field_name name = {""};
+    for (size_t i = 0; setting->name[i] && i + 1 < sizeof name.text; i++)
+        name.text[i] = (char)(setting->name[i] == '-' ? '_' : setting->name[i]);
+    return name;
+}
+
 static lp_status refuse(lp_context *ctx, const lp_setting *setting) {
-    return LP_FAIL(ctx, LP_BAD_OPTION, "--%s takes a %snumber from %.10g to %.10g", setting->name,
-                   setting->type == LP_SETTING_COUNT ? "whole " : "", setting->low, setting->high);
+    return LP_FAIL(ctx, LP_BAD_OPTION, "`%s` takes a %snumber from %.10g to %.10g",
+                   name_field(setting).text, setting->type == LP_SETTING_COUNT ? "whole " : "",
+                   setting->low, setting->high);
 }
 
 static bool parse_shape(const char *text, lp_shape *shape) {
@@ -46,8 +60,8 @@ lp_status lp_setting_parse(lp_context *ctx, const lp_setting *setting, const cha
         break;
     case LP_SETTING_SHAPE:
         if (!parse_shape(text, field))
-            return LP_FAIL(ctx, LP_BAD_OPTION, "--%s takes a size such as 28x28, not '%s'",
-                           setting->name, text);
+            return LP_FAIL(ctx, LP_BAD_OPTION, "`%s` takes a size such as 28x28, not '%s'",
+                           name_field(setting).text, text);
         break;
     case LP_SETTING_COUNT:
     case LP_SETTING_NUMBER:
@@ -61,6 +75,28 @@ lp_status lp_setting_parse(lp_context *ctx, const lp_setting *setting, const cha
             *(double *)field = number;
         break;
     }
+    return LP_OK;
+}
+
+lp_status lp_setting_text(lp_context *ctx, lp_arena *arena, const lp_setting *setting,
+                          const void *target, const char **text) {
+    const void *field = (const char *)target + setting->offset;
+    const lp_shape *shape = field;
+    switch (setting->type) {
+    case LP_SETTING_FLAG:
+        return lp_format(ctx, arena, text, "%d", *(const bool *)field);
+    case LP_SETTING_COUNT:
+        return lp_format(ctx, arena, text, "%zu", *(const size_t *)field);
+    case LP_SETTING_NUMBER:
+        return lp_copy_text(ctx, arena, lp_write_number(*(const double *)field, DBL_DIG).text,
+                            text);
+    case LP_SETTING_SHAPE:
+        return lp_format(ctx, arena, text, "%zux%zux%zu", shape->height, shape->width,
+                         shape->channels);
+    case LP_SETTING_TEXT:
+        break;
+    }
+    *text = *(const char *const *)field;
     return LP_OK;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/choices.h"
+#include "base/memory.h"
 
 typedef enum lp_setting_type {
     LP_SETTING_FLAG,   /* bool */
@@ -23,6 +24,12 @@ typedef struct lp_setting {
     const lp_choices *choices;
 } lp_setting;
 
+/* A setting's type and offset, for a row of such a table. */
+#define LP_FIELD(type, target, field) LP_SETTING_##type, offsetof(target, field)
+
+/* The field's value as lp_setting_parse takes it. */
+lp_status lp_setting_text(lp_context *ctx, lp_arena *arena, const lp_setting *setting,
+                          const void *target, const char **text);
 /* Sets the field of `target`. Text is pointed at, not copied; a flag ignores it. */
 lp_status lp_setting_parse(lp_context *ctx, const lp_setting *setting, const char *text,
                            void *target);

@@ -1,6 +1,7 @@
 #include "base/texts.h"
 
 #include <string.h>
+#include <unistr.h>
 
 lp_status lp_texts_add(lp_context *ctx, lp_arena *arena, lp_texts *texts, const char *text) {
     const size_t size = strlen(text) + 1;
@@ -18,4 +19,8 @@ lp_status lp_texts_add(lp_context *ctx, lp_arena *arena, lp_texts *texts, const 
     texts->at = texts->list.data;
     texts->count++;
     return LP_OK;
+}
+
+bool lp_is_utf8(const char *text) {
+    return !u8_check((const uint8_t *)text, strlen(text));
 }

@@ -14,3 +14,5 @@ typedef struct lp_texts {
 
 /* Appends a copy of `text`. */
 lp_status lp_texts_add(lp_context *ctx, lp_arena *arena, lp_texts *texts, const char *text);
+
+bool lp_is_utf8(const char *text);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/choices.h"
-#include "data/store.h"
+#include "base/store.h"
 
 typedef struct lp_training {
     lp_rows rows;

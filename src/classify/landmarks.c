@@ -2,7 +2,7 @@
  * between classes bend. */
 #include "classify/logistic.h"
 
-#include "graph/centres.h"
+#include "kmeans/centres.h"
 #include "neighbours/distance.h"
 
 #include <math.h>

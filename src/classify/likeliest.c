@@ -1,6 +1,6 @@
 /* Prediction by a Gaussian mixture, each of whose components stands for a class. */
 #include "classify/classify.h"
-#include "cluster/mixture.h"
+#include "classify/mixture.h"
 
 static lp_status predict(lp_context *ctx, const lp_store *store, const lp_matrix *x,
                          lp_matrix *probabilities) {

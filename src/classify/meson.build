@@ -6,6 +6,7 @@ sources += files(
   'linear.c',
   'logistic.c',
   'loss.c',
+  'mixture.c',
   'newton.c',
   'temper.c',
   'vote.c',

@@ -3,7 +3,7 @@
  * whole is spread evenly. */
 #pragma once
 
-#include "data/store.h"
+#include "base/store.h"
 
 /* Stores the tempering under which these rows' mean confidence is 1 - `error`, or as near as
  * flattening can bring it. */

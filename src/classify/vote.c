@@ -6,13 +6,11 @@
 
 enum { RULE_SIZE = sizeof(lp_vote_rule) / sizeof(double), MOST_VOTERS = 10000 };
 
-#define FIELD(type, name) LP_SETTING_##type, offsetof(lp_vote_options, name)
-
 const lp_setting lp_vote_settings[] = {
-    {"neighbors", "N", "knn and dbscan models: the stored rows that vote", FIELD(COUNT, neighbors),
-     1, MOST_VOTERS},
+    {"neighbors", "N", "knn and dbscan models: the stored rows that vote",
+     LP_FIELD(COUNT, lp_vote_options, neighbors), 1, MOST_VOTERS},
     {"max-distance", "D", "dbscan models: rows farther from every core row get -1",
-     FIELD(NUMBER, max_distance), 1e-15, 1e15},
+     LP_FIELD(NUMBER, lp_vote_options, max_distance), 1e-15, 1e15},
     {0},
 };
 
@@ -46,9 +44,9 @@ lp_status lp_vote_adjust(lp_context *ctx, lp_store *store, const lp_vote_options
     if (lp_store_find(store, "vote.rule"))
         LP_TRY(find_rule(ctx, store, &rule));
     if (options->max_distance > 0 && (!rule || rule->has_noise == 0))
-        return LP_FAIL(ctx, LP_BAD_OPTION, "--max-distance is for models of dbscan");
+        return LP_FAIL(ctx, LP_BAD_OPTION, "`max_distance` is for models of dbscan");
     if (!rule || rule->by_nearness != 0)
-        return LP_FAIL(ctx, LP_BAD_OPTION, "--neighbors is for models in which rows vote");
+        return LP_FAIL(ctx, LP_BAD_OPTION, "`neighbors` is for models in which rows vote");
     if (options->neighbors) {
         rule->voters = (double)options->neighbors;
         rule->margin = 0;

@@ -5,15 +5,14 @@
 
 enum { MOST_SETTINGS = 96, MOST_VARIANTS = 100000, FIRST_CODE = 256 };
 
-#define FIELD(type, name) LP_SETTING_##type, offsetof(cli_common, name)
-
 const lp_setting cli_common_settings[] = {
-    {"seed", "N", "seeds every random choice (0)", FIELD(COUNT, seed), 0, UINT32_MAX},
+    {"seed", "N", "seeds every random choice (0)", LP_FIELD(COUNT, cli_common, seed), 0,
+     UINT32_MAX},
     {"threads", "N", "threads to use (one a core); results do not depend on it",
-     FIELD(COUNT, threads), 1, 1024},
-    {"json", NULL, "print one JSON object in place of the table", FIELD(FLAG, json)},
-    {"quiet", NULL, "no progress and no notes", FIELD(FLAG, quiet)},
-    {"help", NULL, "print this help", FIELD(FLAG, help)},
+     LP_FIELD(COUNT, cli_common, threads), 1, 1024},
+    {"json", NULL, "print one JSON object in place of the table", LP_FIELD(FLAG, cli_common, json)},
+    {"quiet", NULL, "no progress and no notes", LP_FIELD(FLAG, cli_common, quiet)},
+    {"help", NULL, "print this help", LP_FIELD(FLAG, cli_common, help)},
     {0},
 };
 

@@ -1,15 +1,15 @@
 /* Labelling in a terminal, with the page's keys. */
 #include "cli/labelling.h"
 
-#include "pipeline/doubt.h"
-#include "pipeline/heirs.h"
+#include "model/members.h"
+#include "select/doubt.h"
 
 #include <string.h>
 #include <sys/ioctl.h>
 #include <termios.h>
 #include <unistd.h>
 
-enum { HEIRS = 24, TEXT_LINES = 8, LEAST_LINES = 4, LEAST_COLUMNS = 20 };
+enum { MEMBERS = 24, TEXT_LINES = 8, LEAST_LINES = 4, LEAST_COLUMNS = 20 };
 enum { END = -1, CTRL_C = 3, CTRL_D = 4, CTRL_Z = 26, ESCAPE = 27, DELETE = 127 };
 
 /* Something that can be undone. */
@@ -115,17 +115,18 @@ static lp_status draw_question(desk *d, size_t row) {
     lp_sitting *sitting = d->sitting;
     const lp_standing standing = lp_standing_of(d->now.answers, row);
     LP_SCRATCH(scratch);
-    lp_heirs heirs;
-    int32_t rows[1 + HEIRS] = {(int32_t)row};
+    lp_members members;
+    int32_t rows[1 + MEMBERS] = {(int32_t)row};
     size_t count = 0;
-    LP_TRY(lp_heirs_find(&d->ctx, &scratch, sitting->prepared, &sitting->options, d->now.answers,
-                         &heirs));
-    const int32_t cluster = lp_heirs_cluster(&heirs, row);
+    LP_TRY(lp_members_find(&d->ctx, &scratch, sitting->prepared, &sitting->options, d->now.answers,
+                           &members));
+    const int32_t cluster = lp_members_cluster(&members, row);
     fprintf(d->screen, "\x1b[1mRow %zu\x1b[m ", row);
     cli_print_text(d->screen, lp_row_caption(sitting->data, row).text);
     if (cluster >= 0) {
-        LP_TRY(lp_heirs_sample(&d->ctx, &heirs, (size_t)cluster, HEIRS, rows + 1, &count));
-        fprintf(d->screen, " stands for %zu rows", lp_group_size(&heirs.members, (size_t)cluster));
+        LP_TRY(lp_members_sample(&d->ctx, &members, (size_t)cluster, MEMBERS, rows + 1, &count));
+        fprintf(d->screen, " stands for %zu rows",
+                lp_group_size(&members.members, (size_t)cluster));
     }
     fprintf(d->screen, "%s  (%zu open)\n", standing.purpose == LP_AUDIT ? " is an audit row" : "",
             lp_answers_open(d->now.answers));
@@ -182,7 +183,7 @@ static void draw_keys(desk *d) {
 static lp_status remember(desk *d, size_t row, lp_step step) {
     for (size_t i = step.count; i--;)
         LP_TRY(lp_buffer_append(&d->ctx, &d->arena, &d->urgent,
-                                &lp_ledger_changes(&d->sitting->ledger, step)[i].row, sizeof row));
+                                &lp_log_changes(&d->sitting->log, step)[i].row, sizeof row));
     if (d->doubts.count) {
         d->doubts.at++;
         d->doubts.count--;

@@ -2,8 +2,8 @@
  * commands.c; parsing and help read its tables of settings. */
 #pragma once
 
+#include "answers/answers.h"
 #include "base/settings.h"
-#include "data/answers.h"
 #include "metrics/tally.h"
 #include "report/json.h"
 
@@ -70,6 +70,11 @@ lp_status cli_apply_variant(cli *app, const lp_setting *table, size_t variant, v
 
 void cli_print_overview(FILE *stream);
 void cli_print_help(const cli_command *command);
+
+/* ---- messages.c ---- */
+
+/* A line of standard error, on which the options that the library names are spelled as flags. */
+void cli_print_message(const char *prefix, const char *text);
 
 /* ---- terminal.c ---- */
 

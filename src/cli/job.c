@@ -2,7 +2,7 @@
 #include "cli/cli.h"
 
 #include "cli/labelling.h"
-#include "pipeline/options.h"
+#include "session/options.h"
 
 const lp_setting cli_answers_settings[] = {
     {"answers", "FILE", "the CSV file of questions and answers", LP_SETTING_TEXT}, {0}};

@@ -15,10 +15,10 @@ static const lp_choice depths[] = {{"quick", "those that take no longer than rea
 static const lp_choices depth_choices = LP_CHOICES("scores", depths);
 
 const lp_setting cli_judging_settings[] = {
-    {"test-fraction", "F", "hold out this share of the rows, and score on them", LP_SETTING_NUMBER,
-     offsetof(options, test_fraction), 0, 1},
-    {"scores", "WHICH", "the scores to work out (quick)", LP_SETTING_TEXT,
-     offsetof(options, scores), .choices = &depth_choices},
+    {"test-fraction", "F", "hold out this share of the rows, and score on them",
+     LP_FIELD(NUMBER, options, test_fraction), 0, 1},
+    {"scores", "WHICH", "the scores to work out (quick)", LP_FIELD(TEXT, options, scores),
+     .choices = &depth_choices},
     {0},
 };
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "cli/cli.h"
-#include "report/caption.h"
-#include "report/picture.h"
-#include "web/sitting.h"
+#include "render/caption.h"
+#include "render/picture.h"
+#include "web/session.h"
 
 /* ---- sheet.c ---- */
 

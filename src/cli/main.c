@@ -38,7 +38,7 @@ int main(int argc, char **argv) {
         status =
             LP_FAIL(&app.ctx, LP_IO_ERROR, "standard output: cannot write: %s", strerror(errno));
     if (status != LP_OK)
-        fprintf(stderr, "labelprop: %s\n", app.ctx.message);
+        cli_print_message("labelprop", app.ctx.message);
     lp_arena_clear(&app.arena);
     return status == LP_OK ? DONE : status == LP_BAD_OPTION ? WRONG_USAGE : FAILED;
 }

@@ -24,6 +24,7 @@ program_sources += files(
   'job.c',
   'judging.c',
   'main.c',
+  'messages.c',
   'piped.c',
   'sheet.c',
   'team.c',

@@ -30,7 +30,7 @@ lp_status cli_ask_by_lines(cli *app, lp_sitting *sitting, FILE *screen) {
     const size_t open = lp_answers_open(start.answers);
     if (!open)
         lp_note(ctx, "%s: every question has its answer; a --budget above %zu asks more",
-                sitting->ledger.path, lp_answers_tally(start.answers, LP_TRAIN).asked);
+                sitting->log.path, lp_answers_tally(start.answers, LP_TRAIN).asked);
     cli_clear_bar(app);
     LP_AUTO(free_line) char *line = NULL;
     for (size_t i = 0, number = 0, capacity = 0; number < open; i++) {

@@ -1,7 +1,7 @@
 #include "cli/labelling.h"
 
-#include "data/folder.h"
-#include "report/sheet.h"
+#include "base/paths.h"
+#include "render/sheet.h"
 
 #include <string.h>
 

@@ -1,5 +1,7 @@
 #include "cli/team.h"
 
+#include "cli/cli.h"
+
 #include <dlfcn.h>
 #include <libgen.h>
 #include <limits.h>
@@ -52,7 +54,9 @@ lp_status cli_team_leave(const lp_context *ctx, const cli_team *team, lp_status 
     if (team->link && status == LP_OK)
         team->link->leave();
     if (team->link && status != LP_OK) {
-        fprintf(stderr, "labelprop: rank %d: %s\n", team->place.rank, ctx->message);
+        char prefix[32];
+        snprintf(prefix, sizeof prefix, "labelprop: rank %d", team->place.rank);
+        cli_print_message(prefix, ctx->message);
         team->link->abort();
     }
     return status;

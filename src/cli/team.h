@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cli/mpi/link.h"
-#include "pipeline/trials.h"
+#include "experiment/trials.h"
 
 typedef struct cli_team {
     const cli_mpi_link *link; /* NULL for a process on its own. */

@@ -30,7 +30,7 @@ static bool draw_bar(void *user, const char *stage, double done) {
 
 static void print_note(void *user, const char *text) {
     cli_clear_bar(user);
-    fprintf(stderr, "note: %s\n", text);
+    cli_print_message("note", text);
 }
 
 void cli_attach_terminal(cli *app) {

@@ -1,6 +1,6 @@
 #include "features/features.h"
 
-#include "cluster/kmeans.h"
+#include "kmeans/kmeans.h"
 #include "neighbours/distance.h"
 
 #include <math.h>
@@ -20,8 +20,8 @@ static void record(void *out, lp_scanner *scanner, size_t first) {
     const size_t centres = scanner->targets->rows.count;
     for (size_t i = 0; i < scanner->queries.count; i++) {
         const float *squared = lp_scanner_line(scanner, i);
-        /* A root magnifies the slack of a distance near zero. */
-        const float near = 100 * scanner->slack[i];
+        /* A root magnifies the error bound of a distance near zero. */
+        const float near = 100 * scanner->error_bound[i];
         for (size_t c = 0; c < centres; c++)
             lp_float_row(out, first + i)[c] =
                 sqrtf(squared[c] > near ? squared[c] : lp_scanner_exact(scanner, i, c));
@@ -39,4 +39,4 @@ static lp_status apply(lp_context *ctx, lp_arena *arena, const lp_store *store, 
 }
 
 const lp_feature_method lp_features_distances = {
-    {"distances", "the distance to each of --centres KMeans centres"}, learn, apply};
+    {"distances", "the distance to each of some KMeans centres"}, learn, apply};

@@ -1,7 +1,7 @@
 #include "features/features.h"
 
 #include "base/random.h"
-#include "data/form.h"
+#include "dataset/form.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/choices.h"
-#include "data/data.h"
-#include "data/store.h"
+#include "base/store.h"
+#include "dataset/data.h"
 
 typedef struct lp_feature_method {
     lp_choice choice;

@@ -1,11 +1,11 @@
 sources += files(
   'components.c',
-  'describer.c',
   'distances.c',
   'features.c',
-  'image.c',
+  'image/describer.c',
+  'image/image.c',
   'pca.c',
   'raw.c',
-  'standard.c',
-  'table.c',
+  'table/standard.c',
+  'table/table.c',
 )

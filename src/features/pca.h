@@ -1,7 +1,7 @@
 /* Principal components, and the projection onto them. */
 #pragma once
 
-#include "data/store.h"
+#include "base/store.h"
 #include "kernels/rows.h"
 
 /* out = (x - centre) weights. */

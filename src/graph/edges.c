@@ -47,7 +47,7 @@ static float weight(const lp_neighbours *neighbours, int32_t from, size_t to) {
 
 static void add_edge(lp_graph *graph, size_t *next, size_t from, size_t to, float value) {
     graph->ends[next[from]] = (int32_t)to;
-    graph->chances[next[from]++] = value;
+    graph->transitions[next[from]++] = value;
     graph->degrees[from] += value;
     lp_sets_join(graph->part_of, (int32_t)from, (int32_t)to);
 }
@@ -84,7 +84,7 @@ lp_status lp_edges_build(lp_context *ctx, lp_arena *arena, lp_neighbours *neighb
     for (size_t node = 0; node < nodes; node++)
         next[node + 1] += next[node];
     LP_NEW(ctx, arena, graph->ends, next[nodes]);
-    LP_NEW(ctx, arena, graph->chances, next[nodes]);
+    LP_NEW(ctx, arena, graph->transitions, next[nodes]);
     for (size_t node = 0; node < nodes; node++)
         for (size_t at = node * k; index[at] >= 0; at++) {
             add_edge(graph, next, node, (size_t)index[at], neighbours->squared[at] + back[at]);
@@ -93,7 +93,7 @@ lp_status lp_edges_build(lp_context *ctx, lp_arena *arena, lp_neighbours *neighb
         }
     for (size_t node = 0; node < nodes; node++)
         for (size_t e = graph->starts[node]; e < graph->starts[node + 1]; e++)
-            graph->chances[e] /= graph->degrees[node];
+            graph->transitions[e] /= graph->degrees[node];
     graph->parts = lp_sets_number(graph->part_of, nodes);
     return LP_OK;
 }

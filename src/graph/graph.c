@@ -3,7 +3,7 @@
 #include "graph/edges.h"
 #include "graph/lists.h"
 #include "graph/thin.h"
-#include "neighbours/twins.h"
+#include "neighbours/duplicates.h"
 
 #include <string.h>
 
@@ -55,7 +55,7 @@ lp_status lp_graph_build(lp_context *ctx, lp_arena *arena, const lp_matrix *x, l
     lp_rows distinct, rows;
     lp_lists lists;
     LP_TRY(lp_progress(ctx, "linking neighbours", 0));
-    LP_TRY(lp_find_twins(ctx, &scratch, x, &first_of, &distinct));
+    LP_TRY(lp_find_duplicates(ctx, &scratch, x, &first_of, &distinct));
     LP_TRY(lp_rows_sample(ctx, &scratch, &distinct, MOST_NODES, &rows));
     for (size_t round = 0;; round++) {
         LP_TRY(connect_nodes(ctx, &packed, &edges, &rows, &lists, graph));

@@ -13,10 +13,10 @@ typedef struct lp_graph {
     int32_t *row_of;  /* For each node. */
 
     /* Node i's edges are starts[i] up to starts[i + 1]. The weights are symmetric; an edge's
-     * `chances` is its weight over its node's degree, so a node's add up to 1. */
+     * `transitions` is its weight over its node's degree, so a node's add up to 1. */
     size_t *starts;
     int32_t *ends;
-    float *chances;
+    float *transitions;
     float *degrees;
     float *spacing; /* Each node's mean distance to its nearest neighbours. */
 

@@ -1,6 +1,6 @@
 #include "graph/lists.h"
 
-#include "graph/centres.h"
+#include "kmeans/centres.h"
 
 #include <omp.h>
 #include <string.h>

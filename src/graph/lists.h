@@ -15,7 +15,7 @@ typedef struct lp_lists {
 lp_status lp_lists_build(lp_context *ctx, lp_arena *arena, const lp_rows *targets, lp_lists *lists);
 
 /* A neighbour's index is its position in `lists->groups.members`. Distances are right to within the
- * distance driver's slack. */
+ * distance driver's error bound. */
 lp_status lp_lists_search(lp_context *ctx, lp_arena *arena, const lp_lists *lists,
                           const lp_rows *queries, size_t k, size_t probes,
                           lp_neighbours *neighbours);

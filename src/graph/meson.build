@@ -1,8 +1,8 @@
 sources += files(
-  'centres.c',
   'edges.c',
   'graph.c',
   'lists.c',
+  'map.c',
   'thin.c',
   'walk.c',
 )

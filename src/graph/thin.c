@@ -27,7 +27,7 @@ static bool in_clump(const survey *s, size_t node) {
     for (size_t e = graph->starts[node]; e < graph->starts[node + 1]; e++)
         for (size_t f = graph->starts[graph->ends[e]]; f < graph->starts[graph->ends[e] + 1]; f++)
             stay += s->neighbour_of[graph->ends[f]] == node + 1
-                        ? graph->chances[e] * graph->chances[f]
+                        ? graph->transitions[e] * graph->transitions[f]
                         : 0;
     return stay >= clumped;
 }
@@ -43,7 +43,7 @@ static bool needs_thinning(const survey *s) {
 static void drop_close_neighbours(const lp_graph *graph, size_t node, bool *dropped) {
     const float typical = 1 / (float)(graph->starts[node + 1] - graph->starts[node]);
     for (size_t e = graph->starts[node]; e < graph->starts[node + 1]; e++)
-        dropped[graph->ends[e]] |= graph->chances[e] >= typical / 2;
+        dropped[graph->ends[e]] |= graph->transitions[e] >= typical / 2;
 }
 
 lp_status lp_graph_thin(lp_context *ctx, lp_arena *arena, const lp_graph *graph, lp_rows *kept) {

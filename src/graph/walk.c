@@ -22,7 +22,7 @@ static void step(const lp_context *ctx, const lp_graph *graph, size_t columns, c
 #pragma omp parallel for num_threads(ctx->threads) if (graph->nodes > 2 * CHUNK)
     for (size_t first = 0; first < graph->nodes; first += CHUNK) {
         const size_t count = lp_min(CHUNK, graph->nodes - first);
-        kernels->blend(graph->starts + first, count, graph->ends, graph->chances, from, columns,
+        kernels->blend(graph->starts + first, count, graph->ends, graph->transitions, from, columns,
                        to + first * columns);
         for (size_t node = first; fixed && node < first + count; node++)
             if (fixed[node])

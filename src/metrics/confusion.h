@@ -1,7 +1,7 @@
 /* Predictions against true labels, class by class. */
 #pragma once
 
-#include "data/data.h"
+#include "dataset/data.h"
 
 typedef struct lp_class_counts {
     size_t actual, predicted, right;

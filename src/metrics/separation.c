@@ -1,7 +1,7 @@
 #include "metrics/separation.h"
 
-#include "cluster/means.h"
-#include "data/data.h"
+#include "dataset/data.h"
+#include "kmeans/means.h"
 #include "metrics/matching.h"
 #include "neighbours/pairs.h"
 

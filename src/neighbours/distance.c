@@ -79,7 +79,7 @@ void lp_scanner_load(lp_scanner *scanner, const lp_targets *targets, const lp_ro
     scanner->targets = targets;
     scanner->queries = *queries;
     if (targets->form) {
-        memset(scanner->slack, 0, sizeof scanner->slack);
+        memset(scanner->error_bound, 0, sizeof scanner->error_bound);
         targets->form->load(scanner);
         return;
     }
@@ -88,7 +88,7 @@ void lp_scanner_load(lp_scanner *scanner, const lp_targets *targets, const lp_ro
         float *query = scanner->tile + i * (columns + EXTRA);
         query[columns] = lp_squared_norm(query, columns);
         query[columns + 1] = 1;
-        scanner->slack[i] = rounding * (query[columns] + targets->largest_norm);
+        scanner->error_bound[i] = rounding * (query[columns] + targets->largest_norm);
     }
 }
 
@@ -127,7 +127,7 @@ float lp_scanner_exact(lp_scanner *scanner, size_t query, size_t target) {
 int32_t lp_scanner_nearest(lp_scanner *scanner, size_t query) {
     const float *line = lp_scanner_line(scanner, query);
     const size_t padded = scanner->targets->padded;
-    const float limit = scanner->kernels->least(line, padded) + 2 * scanner->slack[query];
+    const float limit = scanner->kernels->least(line, padded) + 2 * scanner->error_bound[query];
     const size_t rivals = scanner->kernels->at_most(line, padded, limit, scanner->found);
     int32_t nearest = scanner->found[0];
     float least = INFINITY;

@@ -1,6 +1,6 @@
 /* The distance driver: squared distances from tiles of queries to many targets, at the speed of a
  * matrix product. They come from |x|^2 + |y|^2 - 2 x.y on centred rows, so each is right only to
- * within its query's `slack`; close calls are settled from differences. */
+ * within its query's `error_bound`; close calls are decided from differences. */
 #pragma once
 
 #include "kernels/rows.h"
@@ -27,7 +27,7 @@ typedef struct lp_scanner {
     const lp_kernels *kernels;
     const lp_targets *targets;
     lp_rows queries;
-    float slack[LP_TILE];
+    float error_bound[LP_TILE];
     size_t stride;  /* Of `squared`: the most targets that can be measured at once. */
     float *squared; /* A line for each query. */
     int32_t *found; /* Spare room for one line of positions. */
@@ -41,7 +41,7 @@ lp_status lp_scanners_new(lp_context *ctx, lp_arena *arena, size_t columns, size
 void lp_scanner_load(lp_scanner *scanner, const lp_targets *targets, const lp_rows *queries);
 /* Fills `squared` for `count` targets from `first` on, and on to the end of their last panel. */
 void lp_scanner_measure(lp_scanner *scanner, size_t first, size_t count);
-/* A squared distance from differences, free of slack. */
+/* A squared distance from differences, free of that error. */
 float lp_scanner_exact(lp_scanner *scanner, size_t query, size_t target);
 /* After measuring all the targets: the query's nearest, or the first of several that tie. */
 int32_t lp_scanner_nearest(lp_scanner *scanner, size_t query);

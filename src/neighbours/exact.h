@@ -1,5 +1,5 @@
-/* The distance driver's forms that have no slack, for methods in which every distance counts:
- * sums of squared differences, and products of bytes in integers. */
+/* The distance driver's forms that have no error to bound, for methods in which every distance
+ * counts: sums of squared differences, and products of bytes in integers. */
 #pragma once
 
 #include "neighbours/distance.h"

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/choices.h"
-#include "cluster/kmeans.h"
-#include "data/classes.h"
+#include "dataset/classes.h"
 #include "graph/graph.h"
+#include "kmeans/kmeans.h"
 
 typedef struct lp_seeds {
     size_t rows, classes;

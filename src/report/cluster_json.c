@@ -1,4 +1,4 @@
-#include "data/csv.h"
+#include "io/csv/csv.h"
 #include "report/cluster_result.h"
 #include "report/result.h"
 

@@ -1,4 +1,4 @@
-#include "report/dendrogram.h"
+#include "render/dendrogram.h"
 #include "report/scatter.h"
 #include "report/toolbox_pages.h"
 

@@ -1,9 +1,9 @@
 /* Clusterings and their scores as JSON, tables and CSV. */
 #pragma once
 
-#include "pipeline/clustering.h"
+#include "render/table.h"
 #include "report/json.h"
-#include "report/table.h"
+#include "toolbox/clustering.h"
 
 /* A double in a struct. A table of them ends with one that has no key. */
 typedef struct lp_figure {

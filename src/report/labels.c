@@ -1,7 +1,7 @@
 #include "report/labels.h"
 
-#include "data/csv.h"
-#include "pipeline/fit.h"
+#include "io/csv/csv.h"
+#include "model/fit.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Labels as CSV. */
 #pragma once
 
-#include "pipeline/model.h"
+#include "model/model.h"
 
 /* A line for each row: `row,label,confidence`, its source if there are `sources`, and its file name
  * or ids if the data has them. */

@@ -1,8 +1,8 @@
 #include "report/pool_map.h"
 
+#include "graph/map.h"
 #include "metrics/confusion.h"
-#include "report/map.h"
-#include "report/page.h"
+#include "render/page.h"
 
 enum { MOST_MARKED = 200, MOST_NAMED = 30 };
 

@@ -1,6 +1,6 @@
 #include "report/result.h"
 
-#include "pipeline/options.h"
+#include "session/options.h"
 
 static json_t *field_json(lp_setting_type type, const void *field) {
     const lp_shape *shape = field;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/settings.h"
-#include "pipeline/run.h"
+#include "experiment/run.h"
 #include "report/json.h"
 
 /* These return NULL if memory runs out. */

@@ -1,6 +1,6 @@
 #include "report/run_page.h"
 
-#include "pipeline/gains.h"
+#include "experiment/gains.h"
 #include "report/pool_map.h"
 #include "report/scores.h"
 

@@ -1,8 +1,8 @@
 /* The report of a run. */
 #pragma once
 
-#include "pipeline/run.h"
-#include "report/page.h"
+#include "experiment/run.h"
+#include "render/page.h"
 
 /* Trains a few more classifiers, to show what each stage gained. `argv` is the command that makes
  * the run, NULL after the last. */

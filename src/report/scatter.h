@@ -1,9 +1,9 @@
 /* Plots of a pool's rows in the colours of some classes, all on one map. */
 #pragma once
 
-#include "pipeline/clustering.h"
-#include "report/map.h"
-#include "report/page.h"
+#include "graph/map.h"
+#include "render/page.h"
+#include "toolbox/clustering.h"
 
 typedef struct lp_scatter {
     const lp_prepared *prepared;

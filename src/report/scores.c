@@ -1,7 +1,7 @@
 #include "report/scores.h"
 
 #include "metrics/confusion.h"
-#include "report/markup.h"
+#include "render/markup.h"
 
 #include <math.h>
 

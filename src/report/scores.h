@@ -1,7 +1,7 @@
 /* The sections of a report that judge predictions by true labels. */
 #pragma once
 
-#include "report/page.h"
+#include "render/page.h"
 
 /* The confusion matrix; precision, recall and F1 by class; and the most confident mistakes. They
  * count the labelled rows of `data`. `prediction` numbers its classes as `classes` does. */

@@ -1,6 +1,6 @@
 #include "report/sweep_page.h"
 
-#include "report/page.h"
+#include "render/page.h"
 
 typedef struct report {
     lp_arena *arena;

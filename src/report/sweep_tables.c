@@ -1,7 +1,7 @@
 #include "report/sweep_tables.h"
 
-#include "pipeline/options.h"
 #include "report/result.h"
+#include "session/options.h"
 
 #include <inttypes.h>
 

@@ -1,9 +1,9 @@
 /* A sweep's figures as tables and as JSON. */
 #pragma once
 
-#include "pipeline/costs.h"
+#include "experiment/costs.h"
+#include "render/table.h"
 #include "report/json.h"
-#include "report/table.h"
 
 typedef struct lp_sweep_tables {
     lp_table accuracy, cost, differences;

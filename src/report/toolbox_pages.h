@@ -1,8 +1,8 @@
 /* The reports of `cluster` and `classify`. */
 #pragma once
 
+#include "render/page.h"
 #include "report/cluster_result.h"
-#include "report/page.h"
 
 /* One clustering in full, or a grid of several. */
 lp_status lp_cluster_page(lp_context *ctx, FILE *stream, const lp_variant *variants, size_t count,

@@ -1,9 +1,9 @@
 /* The report of the tutorial. */
 #pragma once
 
-#include "pipeline/grid.h"
-#include "pipeline/tutorial.h"
-#include "report/table.h"
+#include "experiment/grid.h"
+#include "experiment/tutorial.h"
+#include "render/table.h"
 
 typedef struct lp_lesson {
     const lp_tutorial *tutorial;

@@ -3,7 +3,7 @@
  * names, unless digits are classes themselves. A class keeps its key while any answer names it. */
 #pragma once
 
-#include "data/answers.h"
+#include "answers/answers.h"
 
 #define LP_ANSWER_KEYS "1234567890abcdefghijklmnopqrstuvwxyz"
 

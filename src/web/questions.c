@@ -2,7 +2,7 @@
  * it is on the disk, with the new state and the step that would undo it. */
 #include "web/routes.h"
 
-#include "report/marks.h"
+#include "render/marks.h"
 
 #include <string.h>
 

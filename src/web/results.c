@@ -1,16 +1,16 @@
 /* What follows from the answers. All of this waits for the work lock. */
 #include "web/routes.h"
 
-#include "pipeline/doubt.h"
-#include "pipeline/heirs.h"
+#include "graph/map.h"
+#include "model/members.h"
 #include "report/doubts.h"
 #include "report/labels.h"
-#include "report/map.h"
 #include "report/run_page.h"
+#include "select/doubt.h"
 
 #include <gsl/gsl_sort_float.h>
 
-enum { HEIRS_SHOWN = 24, UNSURE_SHOWN = 10 };
+enum { MEMBERS_SHOWN = 24, UNSURE_SHOWN = 10 };
 
 /* {x, y}, each with a number for every mapped row. */
 lp_status lp_get_map(lp_context *ctx, const lp_call *call) {
@@ -41,27 +41,28 @@ static json_t *numbers_json(const lp_rows *at, const int32_t *numbers) {
 }
 
 /* {clusters: [{row, size, sample}], mapped: the cluster of each mapped row} */
-lp_status lp_get_heirs(lp_context *ctx, const lp_call *call) {
+lp_status lp_get_members(lp_context *ctx, const lp_call *call) {
     lp_sitting *sitting = call->site->sitting;
     LP_HOLD(&sitting->work_lock);
     LP_TRY(lp_sitting_prepare(ctx, sitting));
     LP_SNAPSHOT(now);
     LP_TRY(lp_sitting_look(ctx, sitting, &now));
     LP_SCRATCH(scratch);
-    lp_heirs heirs;
-    LP_TRY(lp_heirs_find(ctx, &scratch, sitting->prepared, &sitting->options, now.answers, &heirs));
+    lp_members members;
+    LP_TRY(lp_members_find(ctx, &scratch, sitting->prepared, &sitting->options, now.answers,
+                           &members));
     json_auto_t *clusters = json_array();
-    for (size_t c = 0; c < heirs.count; c++) {
-        int32_t sample[HEIRS_SHOWN];
+    for (size_t c = 0; c < members.count; c++) {
+        int32_t sample[MEMBERS_SHOWN];
         lp_rows all = {0};
-        LP_TRY(lp_heirs_sample(ctx, &heirs, c, HEIRS_SHOWN, sample, &all.count));
-        lp_json_push(&clusters, json_pack("{s:i, s:o, s:o}", "row", heirs.questions[c], "size",
-                                          lp_json_count(lp_group_size(&heirs.members, c)), "sample",
-                                          numbers_json(&all, sample)));
+        LP_TRY(lp_members_sample(ctx, &members, c, MEMBERS_SHOWN, sample, &all.count));
+        lp_json_push(&clusters, json_pack("{s:i, s:o, s:o}", "row", members.questions[c], "size",
+                                          lp_json_count(lp_group_size(&members.members, c)),
+                                          "sample", numbers_json(&all, sample)));
     }
     json_auto_t *reply = json_pack(
         "{s:O, s:o}", "clusters", clusters, "mapped",
-        numbers_json(heirs.count ? &call->site->mapped : &(lp_rows){0}, heirs.cluster_of));
+        numbers_json(members.count ? &call->site->mapped : &(lp_rows){0}, members.cluster_of));
     return lp_json_print(ctx, call->reply, reply);
 }
 

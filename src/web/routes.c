@@ -37,7 +37,7 @@ static const lp_route routes[] = {
     {"GET", "/photo", bytes, lp_get_photo, .lasting = true},
     {"GET", "/fields", json, lp_get_fields, .lasting = true},
     {"GET", "/map", json, lp_get_map, .lasting = true},
-    {"GET", "/heirs", json, lp_get_heirs},
+    {"GET", "/members", json, lp_get_members},
     {"GET", "/result", json, lp_get_result},
     {"GET", "/labels.csv", "text/csv; charset=utf-8", lp_get_labels, .download = true},
     {"GET", "/model.lp", bytes, lp_get_model, .download = true},

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/texts.h"
+#include "render/picture.h"
 #include "report/json.h"
-#include "report/picture.h"
-#include "web/sitting.h"
+#include "web/session.h"
 
 #include <stdatomic.h>
 
@@ -51,4 +51,4 @@ lp_handler lp_get_state, lp_post_answers, lp_post_undo, lp_post_more, lp_post_mi
 /* rows.c: what rows look like. */
 lp_handler lp_get_pool, lp_get_pictures, lp_get_photo, lp_get_fields;
 /* results.c: what follows from the answers. */
-lp_handler lp_get_map, lp_get_heirs, lp_get_result, lp_get_labels, lp_get_model, lp_get_report;
+lp_handler lp_get_map, lp_get_members, lp_get_result, lp_get_labels, lp_get_model, lp_get_report;

@@ -1,8 +1,8 @@
 /* What rows look like. None of this waits for a lock. */
 #include "web/routes.h"
 
-#include "data/input.h"
-#include "report/caption.h"
+#include "base/input.h"
+#include "render/caption.h"
 
 enum { MOST_ROWS = 64, MOST_FIELDS = 200 };
 
@@ -19,7 +19,7 @@ lp_status lp_get_pool(lp_context *ctx, const lp_call *call) {
                                                        : json_sprintf("column %zu", j));
     json_auto_t *pool =
         json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:b, s:b}", "source",
-                  lp_json_text(data->source), "answers", lp_json_text(sitting->ledger.path), "rows",
+                  lp_json_text(data->source), "answers", lp_json_text(sitting->log.path), "rows",
                   lp_json_count(data->values.rows), "columns", lp_json_count(data->values.columns),
                   "fields", fields, "height", lp_json_count(call->site->painter.height), "width",
                   lp_json_count(call->site->painter.width), "photos", data->folder && data->resized,

@@ -2,7 +2,7 @@
  * requests that carry its token and come from its own page. */
 #pragma once
 
-#include "web/sitting.h"
+#include "web/session.h"
 
 typedef struct lp_server lp_server;
 

@@ -1,7 +1,7 @@
 /* Prints the recall of the default recipe's graph on DATA. */
 #include "../unit/recall.h"
 
-#include "pipeline/prepared.h"
+#include "model/prepared.h"
 
 static lp_status measure(lp_context *ctx, const char *source, double *recall) {
     const lp_options options = lp_options_default();

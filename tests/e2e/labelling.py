@@ -56,7 +56,7 @@ class Server:
 
     def open_rows(self):
         while not (state := self.call("state"))["ready"]:
-            self.call("heirs")  # Waits for the work that is under way.
+            self.call("members")  # Waits for the work that is under way.
         return [q["row"] for q in state["questions"] if not q["label"] and q["purpose"] != "mixed"]
 
     def answer(self, row, label, was=None, status=200):

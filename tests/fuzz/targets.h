@@ -2,10 +2,10 @@
  * through fuzz.c, and tests/unit/test_parsers.c does with cut and altered copies of the seeds. */
 #pragma once
 
-#include "data/answers.h"
-#include "data/formats.h"
-#include "data/settle.h"
-#include "pipeline/model.h"
+#include "answers/answers.h"
+#include "io/conform.h"
+#include "io/formats.h"
+#include "model/model.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -42,8 +42,8 @@ static inline lp_status try_reader(lp_context *ctx, lp_reader *read, const lp_fo
     LP_TRY(lp_data_new(ctx, "data", &data));
     lp_status status = read(ctx, &values, &(lp_request){&options, like}, data);
     if (status == LP_OK)
-        status = like ? lp_settle_like(ctx, &options, like, "the form", data)
-                      : lp_settle_pool(ctx, &options, data);
+        status = like ? lp_conform_like(ctx, &options, like, "the form", data)
+                      : lp_conform_pool(ctx, &options, data);
     if (status == LP_OK) {
         check_data(data);
         LP_TRY(lp_form_of(ctx, data, &(lp_form){0}));

@@ -2,8 +2,8 @@
  * or give its usual result, and leak nothing. */
 #include "check.h"
 
-#include "data/answers.h"
-#include "data/export.h"
+#include "answers/answers.h"
+#include "io/export.h"
 #include "report/labels.h"
 #include "report/result.h"
 #include "report/run_page.h"

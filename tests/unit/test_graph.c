@@ -50,9 +50,10 @@ TEST(weights_are_symmetric_and_distant_blobs_are_parts) {
             const int32_t end = graph.ends[e];
             double back = 0;
             for (size_t f = graph.starts[end]; f < graph.starts[end + 1]; f++)
-                back += (size_t)graph.ends[f] == node ? graph.chances[f] * graph.degrees[end] : 0;
-            assert_near(back, graph.chances[e] * graph.degrees[node], 1e-6);
-            total += graph.chances[e];
+                back +=
+                    (size_t)graph.ends[f] == node ? graph.transitions[f] * graph.degrees[end] : 0;
+            assert_near(back, graph.transitions[e] * graph.degrees[node], 1e-6);
+            total += graph.transitions[e];
         }
         assert_near(total, 1, 1e-5);
         assert_int_equal(graph.part_of[node], graph.part_of[graph.node_of[graph.row_of[node] % 3]]);
@@ -71,7 +72,7 @@ TEST(near_duplicates_make_no_islands) {
 TEST(one_row_is_a_graph) {
     LP_SCRATCH(arena);
     const lp_matrix x = random_blobs(&arena, LP_FLOAT, 1, 3, 1, 0);
-    assert_near(build(&arena, &x).chances[0], 1, 0);
+    assert_near(build(&arena, &x).transitions[0], 1, 0);
 }
 
 int main(void) {

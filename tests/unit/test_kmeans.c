@@ -1,6 +1,6 @@
 #include "check.h"
 
-#include "cluster/kmeans.h"
+#include "kmeans/kmeans.h"
 
 TEST(bounds_never_hide_a_nearer_centre) {
     static const size_t widths[] = {1, 5, 70};

@@ -3,7 +3,7 @@
 
 #include "../fuzz/targets.h"
 #include "base/number.h"
-#include "data/export.h"
+#include "io/export.h"
 
 #include <glob.h>
 

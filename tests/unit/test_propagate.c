@@ -26,7 +26,8 @@ static problem *problem_new(lp_arena *arena) {
         p->answer_of[row] = row < ANSWERS ? (int32_t)row % CLASSES : LP_NO_CLASS;
         p->degrees[row] = graph->degrees[node];
         for (size_t e = graph->starts[node]; e < graph->starts[node + 1]; e++)
-            p->weights[row][graph->row_of[graph->ends[e]]] = graph->chances[e] * p->degrees[row];
+            p->weights[row][graph->row_of[graph->ends[e]]] =
+                graph->transitions[e] * p->degrees[row];
     }
     return p;
 }

@@ -1,8 +1,8 @@
 #include "check.h"
 
+#include "experiment/costs.h"
+#include "graph/map.h"
 #include "neighbours/nearest.h"
-#include "pipeline/costs.h"
-#include "report/map.h"
 #include "report/scores.h"
 
 #include <string.h>
@@ -15,7 +15,7 @@ TEST(ticks_are_round_apart_and_in_range) {
         const double values[] = {low, low * (1 + pow(10, 9 * lp_random_unit(&random) - 4)), NAN};
         lp_scale scale = lp_scale_new(&axis);
         lp_scale_cover(&scale, values, LP_COUNT(values));
-        lp_scale_settle(&scale);
+        lp_scale_finish(&scale);
         scale.to = 600;
         lp_ticks ticks;
         lp_scale_ticks(&scale, 40, &ticks);

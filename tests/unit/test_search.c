@@ -33,7 +33,7 @@ static void check_matrix(lp_context *ctx, lp_arena *arena, const lp_matrix *x) {
         }
 }
 
-TEST(exact_forms_have_no_slack) {
+TEST(exact_forms_have_no_error_bound) {
     on_every_input(check_matrix);
 }
 
@@ -61,7 +61,7 @@ TEST(a_search_misses_no_nearer_row) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(exact_forms_have_no_slack),
+        cmocka_unit_test(exact_forms_have_no_error_bound),
         cmocka_unit_test(a_search_misses_no_nearer_row),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

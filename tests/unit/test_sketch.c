@@ -1,8 +1,9 @@
 #include "check.h"
 
-#include "cluster/sketch.h"
+#include "kmeans/sketch.h"
 
-/* With few blobs and no spread the sketch holds all of a distance, so only its slack is left. */
+/* With few blobs and no spread the sketch holds all of a distance, so only its error bound is left.
+ */
 TEST(no_rows_are_nearer_than_their_sketches) {
     const lp_kernels *kernels;
     lp_context ctx = lp_context_default();

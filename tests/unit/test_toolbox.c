@@ -1,7 +1,7 @@
 /* The toolbox through its public header. */
 #include "check.h"
 
-#include "pipeline/clustering.h"
+#include "toolbox/clustering.h"
 
 static lp_data *three_blobs(lp_context *ctx) {
     lp_generate_options options = lp_generate_options_default();

@@ -1,8 +1,8 @@
 #include "cli/judging.h"
 
-#include "pipeline/supervised.h"
 #include "report/result.h"
 #include "report/toolbox_pages.h"
+#include "toolbox/supervised.h"
 
 #include <string.h>
 

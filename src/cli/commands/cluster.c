@@ -7,8 +7,8 @@
 enum { MOST_VARIANTS = 100, MOST_LISTED = 20 };
 
 static const lp_setting feature_settings[] = {
-    {"features", "NAME", "what rows are compared by (raw)", LP_SETTING_TEXT,
-     offsetof(lp_cluster_options, features), .choices = &lp_feature_methods},
+    {"features", "NAME", "what rows are compared by (raw)",
+     LP_FIELD(TEXT, lp_cluster_options, features), .choices = &lp_feature_methods},
     {0}};
 
 typedef struct job {
@@ -35,16 +35,13 @@ static bool is_list(const cli *app, const char *name) {
 static lp_status make_title(cli *app, const lp_cluster_options *options, const char **title) {
     *title = "";
     for (const lp_setting *s = lp_cluster_settings; s->name; s++) {
-        const void *field = (const char *)options + s->offset;
-        const char *before = *title, *comma = *before ? ", " : "";
         if (!is_list(app, s->name))
             continue;
-        LP_TRY(s->type == LP_SETTING_TEXT
-                   ? lp_format(&app->ctx, &app->arena, title, "%s%s%s", before, comma,
-                               *(const char *const *)field)
-                   : lp_format(&app->ctx, &app->arena, title, "%s%s%s %g", before, comma, s->name,
-                               s->type == LP_SETTING_COUNT ? (double)*(const size_t *)field
-                                                           : *(const double *)field));
+        const bool named = s->type != LP_SETTING_TEXT;
+        const char *value;
+        LP_TRY(lp_setting_text(&app->ctx, &app->arena, s, options, &value));
+        LP_TRY(lp_format(&app->ctx, &app->arena, title, "%s%s%s%s%s", *title, **title ? ", " : "",
+                         named ? s->name : "", named ? " " : "", value));
     }
     return LP_OK;
 }

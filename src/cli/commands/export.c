@@ -1,6 +1,6 @@
 #include "cli/cli.h"
 
-#include "data/export.h"
+#include "io/export.h"
 
 #include <signal.h>
 

@@ -5,15 +5,14 @@
 #include <labelprop/toolbox.h>
 #include <string.h>
 
-#define FIELD(type, name) LP_SETTING_##type, offsetof(lp_generate_options, name)
-
 static const lp_setting settings[] = {
-    {"rows", "N", "rows in all (300)", FIELD(COUNT, rows), 1, LP_MOST_ROWS},
+    {"rows", "N", "rows in all (300)", LP_FIELD(COUNT, lp_generate_options, rows), 1, LP_MOST_ROWS},
     {"outliers", "FRACTION", "the share of them that are uniform, labelled -1 (0)",
-     FIELD(NUMBER, outliers), 0, 0.9},
-    {"columns", "N", "blobs: their dimensions (2)", FIELD(COUNT, columns), 1, LP_MOST_COLUMNS},
-    {"step", "RADIANS", "circles: a point every so far, in place of --rows", FIELD(NUMBER, step),
-     1e-6, 7},
+     LP_FIELD(NUMBER, lp_generate_options, outliers), 0, 0.9},
+    {"columns", "N", "blobs: their dimensions (2)", LP_FIELD(COUNT, lp_generate_options, columns),
+     1, LP_MOST_COLUMNS},
+    {"step", "RADIANS", "circles: a point every so far, in place of --rows",
+     LP_FIELD(NUMBER, lp_generate_options, step), 1e-6, 7},
     {0}};
 
 static const lp_setting list_settings[] = {
@@ -53,8 +52,8 @@ static lp_status read_centres(cli *app, lp_generate_options *options) {
     list centres;
     LP_TRY(read_list(app, "centres", -LP_LARGEST_VALUE, &centres));
     if (centres.count == 1 && !centres.first_group) {
-        static const lp_setting count = {"centres",      "", "", FIELD(COUNT, clusters), 1,
-                                         LP_MOST_CLASSES};
+        static const lp_setting count = {
+            "centres", "", "", LP_FIELD(COUNT, lp_generate_options, clusters), 1, LP_MOST_CLASSES};
         return lp_setting_parse(&app->ctx, &count, cli_text(app, "centres"), options);
     }
     options->columns = centres.first_group ? centres.first_group : options->columns;

@@ -1,7 +1,7 @@
 #include "cli/labelling.h"
 
-#include "data/names.h"
-#include "data/resample.h"
+#include "base/names.h"
+#include "image/resample.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "cli/labelling.h"
 
-#include "pipeline/options.h"
+#include "session/options.h"
 #include "web/server.h"
 
 #include <semaphore.h>
@@ -13,12 +13,12 @@ typedef struct label_options {
     size_t port;
 } label_options;
 
-static const lp_setting settings[] = {
-    {"terminal", NULL, "ask in the terminal; from a pipe, read an answer a line", LP_SETTING_FLAG,
-     offsetof(label_options, terminal)},
-    {"port", "N", "the page's port (any free one)", LP_SETTING_COUNT, offsetof(label_options, port),
-     0, UINT16_MAX},
-    {0}};
+static const lp_setting settings[] = {{"terminal", NULL,
+                                       "ask in the terminal; from a pipe, read an answer a line",
+                                       LP_FIELD(FLAG, label_options, terminal)},
+                                      {"port", "N", "the page's port (any free one)",
+                                       LP_FIELD(COUNT, label_options, port), 0, UINT16_MAX},
+                                      {0}};
 
 static sem_t interrupted; /* A signal handler reaches nothing but a global. */
 
@@ -87,7 +87,7 @@ static lp_status summarise(cli *app, lp_sitting *sitting) {
     const size_t answered = lp_answers_tally(now.answers, LP_TRAIN).answered;
     const size_t audited = lp_answers_tally(now.answers, LP_AUDIT).answered;
     const size_t open = lp_answers_open(now.answers);
-    cli_row(app, "Answers", "%zu, in %s", answered, sitting->ledger.path);
+    cli_row(app, "Answers", "%zu, in %s", answered, sitting->log.path);
     if (audited)
         cli_row(app, "Audited rows", "%zu", audited);
     cli_row(app, "Open questions", "%zu", open);

@@ -1,6 +1,6 @@
 #include "cli/cli.h"
 
-#include "report/palette.h"
+#include "render/palette.h"
 
 #include <string.h>
 
@@ -9,14 +9,12 @@ typedef struct options {
     const char *compare;
 } options;
 
-#define FIELD(type, name) LP_SETTING_##type, offsetof(options, name)
-
 static const lp_setting settings[] = {
-    {"colors", "K", "the colours to keep (8)", FIELD(COUNT, colors), 1, 256},
-    {"sample", "N", "pixels to fit on (1,000 a colour, and at least 30,000)", FIELD(COUNT, sample),
-     1, 1e9},
+    {"colors", "K", "the colours to keep (8)", LP_FIELD(COUNT, options, colors), 1, 256},
+    {"sample", "N", "pixels to fit on (1,000 a colour, and at least 30,000)",
+     LP_FIELD(COUNT, options, sample), 1, 1e9},
     {"compare", "FILE", "also write a PNG file of the picture before and after",
-     FIELD(TEXT, compare)},
+     LP_FIELD(TEXT, options, compare)},
     {0}};
 
 static json_t *palette_json(const lp_palette *palette) {

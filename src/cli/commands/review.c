@@ -1,7 +1,7 @@
 #include "cli/labelling.h"
 
-#include "pipeline/options.h"
 #include "report/doubts.h"
+#include "session/options.h"
 
 #include <string.h>
 

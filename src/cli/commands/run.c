@@ -1,9 +1,9 @@
 #include "cli/cli.h"
 
-#include "pipeline/options.h"
 #include "report/labels.h"
 #include "report/result.h"
 #include "report/run_page.h"
+#include "session/options.h"
 
 static void print_table(cli *app, const lp_run *run) {
     static const char *const answerers[] = {[LP_FROM_PERSON] = "from the answers file",

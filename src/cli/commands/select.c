@@ -1,14 +1,14 @@
 #include "cli/labelling.h"
 
-#include "pipeline/options.h"
+#include "session/options.h"
 
 static const lp_setting settings[] = {
     {"audit", "N", "add N uniformly random rows instead, to estimate the accuracy",
      LP_SETTING_COUNT, 0, 1, LP_MOST_QUESTIONS},
     {0}};
 
-static json_t *added_json(const lp_ledger *ledger, lp_step step, lp_purpose purpose) {
-    const lp_change *added = lp_ledger_changes(ledger, step);
+static json_t *added_json(const lp_answer_log *log, lp_step step, lp_purpose purpose) {
+    const lp_change *added = lp_log_changes(log, step);
     json_t *rows = json_array();
     for (size_t i = 0; i < step.count; i++)
         if (added[i].after.purpose == purpose)
@@ -31,11 +31,11 @@ static lp_status add_questions(cli *app) {
     lp_step step;
     LP_TRY(lp_sitting_ask(ctx, &sitting, audit ? LP_AUDIT : LP_TRAIN,
                           audit ? audit : options.budget, &step));
-    const lp_ledger *ledger = &sitting.ledger;
-    LP_TRY(cli_draw_questions(app, path, data, ledger->answers));
-    json_auto_t *result = json_pack("{s:o, s:o, s:o}", "rows", lp_json_count(data->values.rows),
-                                    "representatives", added_json(ledger, step, LP_TRAIN),
-                                    "audit_rows", added_json(ledger, step, LP_AUDIT));
+    const lp_answer_log *log = &sitting.log;
+    LP_TRY(cli_draw_questions(app, path, data, log->answers));
+    json_auto_t *result =
+        json_pack("{s:o, s:o, s:o}", "rows", lp_json_count(data->values.rows), "representatives",
+                  added_json(log, step, LP_TRAIN), "audit_rows", added_json(log, step, LP_AUDIT));
     return cli_json(app, result);
 }
 

@@ -1,9 +1,9 @@
 #include "cli/cli.h"
 
 #include "cli/team.h"
-#include "pipeline/options.h"
+#include "experiment/trial_log.h"
 #include "report/sweep_page.h"
-#include "report/trial_log.h"
+#include "session/options.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -21,16 +21,15 @@ typedef struct request {
     bool own_budgets;
 } request;
 
-#define FIELD(type, name) LP_SETTING_##type, offsetof(request, name)
-
 static const lp_setting settings[] = {
-    {"trials", "N", "runs of each setting, with rising seeds (10)", FIELD(COUNT, trials), 1, 10000},
+    {"trials", "N", "runs of each setting, with rising seeds (10)",
+     LP_FIELD(COUNT, request, trials), 1, 10000},
     {"target", "ACCURACY", "to find the cost of: 0.95 or 95 (nine tenths of the ceiling)",
-     FIELD(NUMBER, prices.target), 0.001, 100},
+     LP_FIELD(NUMBER, request, prices.target), 0.001, 100},
     {"seconds-per-label", "S", "what an answer takes a person (5)",
-     FIELD(NUMBER, prices.seconds_per_label), 0, 1e9},
+     LP_FIELD(NUMBER, request, prices.seconds_per_label), 0, 1e9},
     {"hourly-rate", "MONEY", "what that person's hour costs (20)",
-     FIELD(NUMBER, prices.hourly_rate), 0, 1e9},
+     LP_FIELD(NUMBER, request, prices.hourly_rate), 0, 1e9},
     {0},
 };
 

@@ -11,10 +11,10 @@ typedef struct tutorial_options {
 } tutorial_options;
 
 static const lp_setting settings[] = {
-    {"percentile", "P", "share of each cluster that is kept (75)", LP_SETTING_NUMBER,
-     offsetof(tutorial_options, percentile), 0, 100},
-    {"grid", NULL, "also search for the best number of centres, from 2 to 99", LP_SETTING_FLAG,
-     offsetof(tutorial_options, grid)},
+    {"percentile", "P", "share of each cluster that is kept (75)",
+     LP_FIELD(NUMBER, tutorial_options, percentile), 0, 100},
+    {"grid", NULL, "also search for the best number of centres, from 2 to 99",
+     LP_FIELD(FLAG, tutorial_options, grid)},
     {0},
 };
 

@@ -17,7 +17,7 @@ function update() {
   if (!store.questions.has(ui.asked)) ui.asked = ui.busy ? null : rows[0] ?? null;
   draw();
   for (const row of rows.slice(0, PRELOADED))
-    preload([row, ...(store.heirs.get(row)?.sample ?? [])]);
+    preload([row, ...(store.members.get(row)?.sample ?? [])]);
 }
 
 function choose(position, extend = false) {

@@ -28,7 +28,7 @@ function middleOf(dots) {
   return dots.reduce((best, dot) => (distance(dot) < distance(best) ? dot : best));
 }
 
-// The heirs of the question about `asked` stand out.
+// The members of the question about `asked` stand out.
 function drawMap(canvas, asked) {
   const { clientWidth: width, clientHeight: height } = canvas;
   Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
@@ -37,11 +37,11 @@ function drawMap(canvas, asked) {
   const ink = style.getPropertyValue("--ink");
   pen.scale(devicePixelRatio, devicePixelRatio);
   const xs = spanOver(store.map.x, width), ys = spanOver(store.map.y, height);
-  const groups = new Map([[null, []]]), heirs = [];
+  const groups = new Map([[null, []]]), members = [];
   xs.forEach((x, i) => {
     const label = mappedLabel(i);
     if (!groups.has(label)) groups.set(label, []);
-    (store.mappedQuestions[i] === asked ? heirs : groups.get(label)).push([x, height - ys[i]]);
+    (store.mappedQuestions[i] === asked ? members : groups.get(label)).push([x, height - ys[i]]);
   });
   const side = xs.length < 500 ? 5 : 2.5;
   const scatter = (dots, colour) => {
@@ -50,7 +50,7 @@ function drawMap(canvas, asked) {
   };
   for (const [label, dots] of groups)
     scatter(dots, label === null ? style.getPropertyValue("--dot") : classColour(label));
-  scatter(heirs, ink);
+  scatter(members, ink);
   groups.delete(null);
   if (groups.size > MOST_NAMES_ON_MAP) return;
   Object.assign(pen, {

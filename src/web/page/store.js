@@ -40,7 +40,7 @@ const store = {
   unsaved: [], // For each request under way, its [{row, label}].
   failure: "", // Why the last change was not saved.
   offline: "", // Why the last look at the server failed.
-  heirs: new Map(), // By the row of their question.
+  members: new Map(), // By the row of their question.
   mappedQuestions: [], // For each row of the map, the row of its question.
   map: null,
   result: null,
@@ -59,8 +59,8 @@ const training = (state) => state.questions.filter((question) => question.purpos
 const trainingRows = (state) => training(state).map((question) => question.row).join();
 
 const loadHeirs = coalesced(async () => {
-  const { clusters, mapped } = await getJson("heirs");
-  store.heirs = new Map(clusters.map((cluster) => [cluster.row, cluster]));
+  const { clusters, mapped } = await getJson("members");
+  store.members = new Map(clusters.map((cluster) => [cluster.row, cluster]));
   store.mappedQuestions = mapped.map((cluster) => clusters[cluster].row);
   store.onChange();
   store.map ??= await getJson("map");

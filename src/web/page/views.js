@@ -52,26 +52,26 @@ const waiting = (title) => element("div", "message", element("div", "spinner"), 
 
 // ---- The Ask view ----
 
-function heirsPanel(question, heirs) {
+function heirsPanel(question, members) {
   if (question.purpose === "audit")
     return message("Audit", "This row was drawn at random. Your answer checks the result and " +
       "never trains it, so nothing is suggested.");
-  if (!heirs) return waiting("Finding the rows that it stands for");
-  if (!heirs.sample.length) return message("On its own", "This row stands for no others.");
-  return element("section", "heirs",
-    element("h2", "", `${counted(heirs.size - 1, "more row")} will inherit the answer `,
+  if (!members) return waiting("Finding the rows that it stands for");
+  if (!members.sample.length) return message("On its own", "This row stands for no others.");
+  return element("section", "members",
+    element("h2", "", `${counted(members.size - 1, "more row")} will inherit the answer `,
       element("small", "", "a sample, from typical to unusual")),
-    isTable() ? element("div", "scroll", fieldTable(heirs.sample))
-      : element("div", "sample", ...heirs.sample.map(picture)));
+    isTable() ? element("div", "scroll", fieldTable(members.sample))
+      : element("div", "sample", ...members.sample.map(picture)));
 }
 
-function questionCard(question, heirs) {
-  preload([question.row, ...(heirs?.sample ?? [])]);
+function questionCard(question, members) {
+  preload([question.row, ...(members?.sample ?? [])]);
   const elsewhere = question.label === null ? null
     : element("p", "hint", "Answered elsewhere meanwhile: ", classTag(question.label));
   const card = element("div", "question",
     element("section", "", rowTitle(question.row), largeRow(question.row), elsewhere),
-    heirsPanel(question, heirs));
+    heirsPanel(question, members));
   card.dataset.row = question.row;
   return card;
 }
@@ -86,10 +86,10 @@ function finished() {
 }
 
 function drawAsk() {
-  const question = store.questions.get(ui.asked), heirs = store.heirs.get(ui.asked);
+  const question = store.questions.get(ui.asked), members = store.members.get(ui.asked);
   const busy = ui.busy || (store.state.ready ? "" : `Studying ${counted(store.pool.rows, "row")}`);
-  fill(byId("view"), ["ask", question ?? [busy, store.state.version, ui.skipped.size], heirs], () =>
-    [question ? questionCard(question, heirs) : busy ? waiting(busy) : finished()]);
+  fill(byId("view"), ["ask", question ?? [busy, store.state.version, ui.skipped.size], members], () =>
+    [question ? questionCard(question, members) : busy ? waiting(busy) : finished()]);
 }
 
 // ---- The views of tiles ----

@@ -1,0 +1,73 @@
+/* The questions of a labelling job and their answers. answers_file.c has the file format. */
+#pragma once
+
+#include "base/input.h"
+#include "dataset/data.h"
+
+typedef enum lp_purpose {
+    LP_TRAIN,
+    LP_AUDIT, /* A uniformly random row: it estimates the accuracy, and never trains. */
+    LP_MIXED  /* Was replaced by questions about its cluster's parts. An answer makes it train. */
+} lp_purpose;
+
+extern const char *const lp_purpose_names[];
+
+typedef struct lp_question {
+    size_t row;
+    const char *label; /* As it was typed; NULL while the question is open. */
+    lp_purpose purpose;
+    const char *const *extras; /* NULL, or a cell for each of the user's own columns. */
+} lp_question;
+
+/* A row may come twice, as it does in the tutorial, but not with two different labels. */
+struct lp_answers {
+    lp_arena arena;
+    lp_question *at;
+    size_t count;
+    lp_buffer list; /* Behind `at`. */
+    lp_texts labels;
+    lp_texts extra_columns;
+};
+
+LP_DEFINE_RELEASE(lp_answers)
+
+/* Appends a question with a copy of its label, without looking whether the row is there. */
+lp_status lp_answers_add(lp_context *ctx, lp_answers *answers, lp_question question);
+/* Answers or reopens the question at `index`. */
+lp_status lp_answers_fill(lp_context *ctx, lp_answers *answers, size_t index, const char *label);
+/* Drops the question at `index`; the others keep their order. */
+void lp_answers_remove(lp_answers *answers, size_t index);
+/* For each of the pool's rows, whether there is a question about it. */
+lp_status lp_answers_mark(lp_context *ctx, lp_arena *arena, const lp_answers *answers, size_t rows,
+                          bool **asked);
+/* The distinct rows of the questions that train, open or not, in ascending order. */
+lp_status lp_answers_training_rows(lp_context *ctx, lp_arena *arena, const lp_answers *answers,
+                                   int32_t **rows, size_t *count);
+/* The same questions and answers, without the user's own columns. */
+lp_status lp_answers_copy(lp_context *ctx, const lp_answers *answers, lp_answers **copy);
+/* Fails if a question is about a row that the data does not have. */
+lp_status lp_answers_check(lp_context *ctx, const lp_answers *answers, const lp_data *data);
+/* Every labelled row of the data, as an answer. */
+lp_status lp_answers_from_labels(lp_context *ctx, const lp_data *data, lp_answers **answers);
+
+typedef struct lp_question_tally {
+    size_t asked, answered;
+} lp_question_tally;
+
+lp_question_tally lp_answers_tally(const lp_answers *answers, lp_purpose purpose);
+size_t lp_answers_open(const lp_answers *answers);
+
+static inline bool lp_question_trains(const lp_question *question) {
+    return question->label && question->purpose == LP_TRAIN;
+}
+
+static inline bool lp_question_is_open(const lp_question *question) {
+    return !question->label && question->purpose != LP_MIXED;
+}
+
+/* lp_answers_read, of an input that is open already. */
+lp_status lp_answers_parse(lp_context *ctx, lp_input *input, const lp_data *data,
+                           lp_answers **answers);
+
+/* The answers file's content, for a caller that commits it together with other files. */
+void lp_answers_print(FILE *stream, const lp_data *data, const lp_answers *answers);

@@ -1,0 +1,63 @@
+/* An answers file that others may be changing too: a second tab, another process, a spreadsheet.
+ *
+ * Each change locks the file, reads it afresh, checks that its rows still stand as the caller last
+ * saw them, and is on the disk before the call returns. A spreadsheet takes no lock and saves
+ * whatever it once opened, so answers given through this log that vanish from the file are put
+ * back. That, and every answer that somebody else changes, is told in a note. */
+#pragma once
+
+#include "answers/answers.h"
+
+#include <sys/stat.h>
+
+/* How one row stands in the file. All zero is a row that is not there. */
+typedef struct lp_standing {
+    bool asked;
+    lp_purpose purpose;
+    const char *label;
+} lp_standing;
+
+typedef struct lp_change {
+    size_t row;
+    lp_standing before, after;
+} lp_change;
+
+typedef struct lp_answer_log {
+    lp_arena arena;
+    const char *path;
+    const lp_data *data;
+    lp_answers *answers; /* As last read or written. Every call below may replace it. */
+    size_t version;      /* Grows whenever that happens. */
+    struct stat stamp;   /* Of the file at that time; all zero if there was none. */
+    lp_buffer changes;   /* Every lp_change that was made, in order. */
+} lp_answer_log;
+
+/* Some changes that were made together. */
+typedef struct lp_step {
+    size_t first, count;
+} lp_step;
+
+/* Declares a log that is closed at the end of the enclosing scope. */
+#define LP_ANSWER_LOG(name) LP_AUTO(lp_log_close) lp_answer_log name = {0}
+
+/* The file need not exist. `path` and `data` must outlive the log. */
+lp_status lp_log_open(lp_context *ctx, const char *path, const lp_data *data, lp_answer_log *log);
+void lp_log_close(lp_answer_log *log);
+
+/* Takes in what others have written. Cheap if that is nothing. */
+lp_status lp_log_refresh(lp_context *ctx, lp_answer_log *log);
+
+/* Makes all the changes or none. It fails if a row's answer is neither the one before nor the one
+ * after. An open question about a row that is already there is left out. */
+lp_status lp_log_change(lp_context *ctx, lp_answer_log *log, const lp_change *changes, size_t count,
+                        lp_step *step);
+/* Adds the questions of `answers` from `first` on, and makes `also` unless that is NULL. */
+lp_status lp_log_ask(lp_context *ctx, lp_answer_log *log, const lp_answers *answers, size_t first,
+                     const lp_change *also, lp_step *step);
+lp_status lp_log_undo(lp_context *ctx, lp_answer_log *log, lp_step step);
+
+lp_standing lp_standing_of(const lp_answers *answers, size_t row);
+
+static inline const lp_change *lp_log_changes(const lp_answer_log *log, lp_step step) {
+    return (const lp_change *)log->changes.data + step.first;
+}

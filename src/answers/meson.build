@@ -1,0 +1,5 @@
+sources += files(
+  'answers.c',
+  'file.c',
+  'log.c',
+)

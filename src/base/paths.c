@@ -1,0 +1,36 @@
+#include "base/paths.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+bool lp_is_folder(const char *path) {
+    struct stat about;
+    return stat(path, &about) == 0 && S_ISDIR(about.st_mode);
+}
+
+bool lp_lies_inside(const char *path, const char *folder) {
+    char known[PATH_MAX], inner[PATH_MAX], outer[PATH_MAX];
+    snprintf(known, sizeof known, "%s%s", *path == '/' ? "" : "./", path);
+    while (!realpath(known, inner)) {
+        char *slash = strrchr(known, '/');
+        if (!slash)
+            return false;
+        *slash = '\0';
+    }
+    if (!realpath(folder, outer))
+        return false;
+    const size_t length = strlen(outer);
+    return strncmp(inner, outer, length) == 0 && (inner[length] == '/' || !inner[length]);
+}
+
+bool lp_is_hidden(const char *name) {
+    return name[0] == '.' || strcmp(name, "__MACOSX") == 0 || strcmp(name, "@eaDir") == 0;
+}
+
+void lp_close_folder(DIR **folder) {
+    if (*folder)
+        closedir(*folder);
+}

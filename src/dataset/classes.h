@@ -1,0 +1,27 @@
+/* The distinct labels of a job. Spellings that differ only in letter case, the encoding of accents,
+ * outer spaces or the zeros of a number (`3` and `3.0`) are one class, which keeps the first
+ * spelling that it met. */
+#pragma once
+
+#include "base/texts.h"
+
+enum { LP_MOST_CLASSES = 10000, LP_LONGEST_LABEL = 255, LP_NO_CLASS = -1 };
+
+/* All zero is empty. */
+typedef struct lp_classes {
+    lp_texts names;
+    lp_texts keys;
+    lp_buffer order; /* Class numbers, sorted by key. */
+} lp_classes;
+
+/* The class of `label`, which is added if it is new. A blank label has LP_NO_CLASS. */
+lp_status lp_classes_add(lp_context *ctx, lp_arena *arena, lp_classes *classes, const char *label,
+                         int32_t *number);
+/* LP_NO_CLASS if there is none. */
+int32_t lp_classes_find(const lp_classes *classes, const char *label);
+/* Adds every class of `from` to `to`, in natural order: 2 before 10. */
+lp_status lp_classes_add_sorted(lp_context *ctx, lp_arena *arena, lp_classes *to,
+                                const lp_classes *from);
+
+bool lp_label_is_blank(const char *label);
+bool lp_labels_agree(const char *a, const char *b);

@@ -1,0 +1,8 @@
+sources += files(
+  'classes.c',
+  'data.c',
+  'digest.c',
+  'form.c',
+  'framing.c',
+  'values.c',
+)

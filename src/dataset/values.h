@@ -1,0 +1,30 @@
+/* From a reader's numbers to a data set's values, which are bytes if they all can be, and
+ * otherwise floats. */
+#pragma once
+
+#include "dataset/data.h"
+
+/* Fails for no values at all, and past the limits. */
+lp_status lp_values_check_size(lp_context *ctx, const char *name, double rows, double columns);
+
+/* Checks the size and the values, which are used in place if they have the right type. */
+lp_status lp_data_set_values(lp_context *ctx, lp_data *data, const lp_matrix *values);
+
+/* Values in a buffer that changes its type in place. All zero is empty. */
+typedef struct lp_values_builder {
+    lp_type type;
+    size_t rows, columns;
+    lp_buffer buffer;
+} lp_values_builder;
+
+/* Keeps bytes for as long as they are bytes, and then doubles. Each row has `builder->columns`. */
+lp_status lp_values_add(lp_context *ctx, lp_arena *arena, lp_values_builder *builder,
+                        const double *row);
+/* Moves the rows of `from`, which has its own arena, to the end of `to`. */
+lp_status lp_values_move(lp_context *ctx, lp_arena *arena, lp_values_builder *to,
+                         lp_arena *from_arena, lp_values_builder *from);
+/* The buffer must lie in the data's arena. */
+lp_status lp_values_finish(lp_context *ctx, lp_data *data, lp_values_builder *builder);
+
+/* Puts the origin back into the values, and so leaves none. */
+void lp_values_drop_origin(lp_data *data);

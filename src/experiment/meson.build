@@ -1,0 +1,10 @@
+sources += files(
+  'costs.c',
+  'gains.c',
+  'grid.c',
+  'run.c',
+  'sweep.c',
+  'trial_log.c',
+  'trials.c',
+  'tutorial.c',
+)

@@ -1,0 +1,6 @@
+sources += files(
+  'image.c',
+  'jpeg.c',
+  'png.c',
+  'resample.c',
+)

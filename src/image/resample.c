@@ -1,0 +1,65 @@
+#include "image/resample.h"
+
+#include <string.h>
+
+/* The old pixels behind one new pixel, along one axis. */
+typedef struct span {
+    double start, length;
+    size_t first, end;
+} span;
+
+static span find_span(double origin, double step, double blur, size_t index, size_t size) {
+    const double length = step * blur, start = origin + step * ((double)index + 0.5) - length / 2;
+    return (span){start, length, (size_t)fmin(fmax(floor(start), 0), (double)size),
+                  (size_t)fmin(fmax(ceil(start + length), 0), (double)size)};
+}
+
+static float weight(const span *s, size_t at) {
+    const double stop = s->start + s->length, from = (double)at, to = from + 1;
+    return (float)(((to < stop ? to : stop) - (from > s->start ? from : s->start)) / s->length);
+}
+
+static void average_lines(const lp_image *image, const span *down, float outside, float *line) {
+    const size_t size = image->shape.width * image->shape.channels;
+    memset(line, 0, size * sizeof *line);
+    for (size_t y = down->first; y < down->end; y++) {
+        const uint8_t *pixels = image->pixels + y * size;
+        const float share = weight(down, y);
+        for (size_t i = 0; i < size; i++)
+            line[i] += share * ((float)pixels[i] - outside);
+    }
+}
+
+lp_status lp_resample(lp_context *ctx, const lp_image *image, const lp_window *window,
+                      lp_shape shape, float *levels) {
+    const lp_shape old = image->shape;
+    LP_SCRATCH(scratch);
+    float *line;
+    span *across;
+    LP_NEW_GRID(ctx, &scratch, line, old.width, old.channels);
+    LP_NEW(ctx, &scratch, across, shape.width);
+    for (size_t x = 0; x < shape.width; x++)
+        across[x] = find_span(window->left, window->width / (double)shape.width, window->blur, x,
+                              old.width);
+    for (size_t y = 0; y < shape.height; y++) {
+        const span down = find_span(window->top, window->height / (double)shape.height,
+                                    window->blur, y, old.height);
+        average_lines(image, &down, window->outside, line);
+        for (const span *s = across; s < across + shape.width; s++)
+            for (size_t c = 0; c < shape.channels; c++) {
+                float sum = window->outside;
+                for (size_t x = s->first; x < s->end; x++)
+                    sum += weight(s, x) * line[x * old.channels + (old.channels > 1 ? c : 0)];
+                *levels++ = sum;
+            }
+    }
+    return LP_OK;
+}
+
+void lp_image_make_grey(lp_image *image) {
+    const uint8_t *from = image->pixels;
+    const size_t count = image->shape.height * image->shape.width;
+    for (size_t i = 0; image->shape.channels == 3 && i < count; i++, from += 3)
+        image->pixels[i] = (uint8_t)lrintf(lp_luma(from[0], from[1], from[2]));
+    image->shape.channels = 1;
+}

@@ -1,0 +1,120 @@
+#include "io/export.h"
+
+#include "base/names.h"
+#include "base/number.h"
+#include "base/paths.h"
+
+typedef lp_status writer(lp_context *ctx, const lp_data *data, const char *path,
+                         lp_outputs *outputs);
+
+size_t lp_export_sizes(const lp_data *part, size_t sizes[4]) {
+    const lp_shape shape = part->shape;
+    sizes[0] = part->values.rows;
+    sizes[1] = shape.height ? shape.height : part->values.columns;
+    sizes[2] = shape.width;
+    sizes[3] = shape.channels;
+    return !shape.height ? 2 : shape.channels == 1 ? 3 : 4;
+}
+
+bool lp_classes_are_numbers(const lp_classes *classes) {
+    double number;
+    for (size_t i = 0; i < classes->names.count; i++) {
+        const char *name = classes->names.at[i];
+        if (!lp_parse_digits(name, &number) || (name[0] == '0' && name[1]))
+            return false;
+    }
+    return true;
+}
+
+static lp_status write_csv(lp_context *ctx, const lp_data *data, const char *path,
+                           lp_outputs *outputs) {
+    FILE *stream;
+    if (lp_name_fits(path, "*.csv")) {
+        if (data->test)
+            lp_note(ctx, "the test set is left out; `format=csv` `out=FOLDER` writes both");
+        LP_TRY(lp_outputs_open(ctx, outputs, path, &stream));
+        return lp_export_csv(ctx, stream, data);
+    }
+    const char *draft;
+    LP_TRY(lp_outputs_open_folder(ctx, outputs, path, &draft));
+    LP_OUTPUTS(files);
+    for (const lp_data *part = data; part; part = part->test) {
+        LP_TRY(lp_outputs_open_in(ctx, &files, draft, part == data ? "train.csv" : "test.csv",
+                                  &stream));
+        LP_TRY(lp_export_csv(ctx, stream, part));
+    }
+    return lp_outputs_commit(ctx, &files);
+}
+
+static lp_status write_npz(lp_context *ctx, const lp_data *data, const char *path,
+                           lp_outputs *outputs) {
+    FILE *stream;
+    LP_TRY(lp_outputs_open(ctx, outputs, path, &stream));
+    return lp_export_npz(ctx, stream, data);
+}
+
+static lp_status write_idx(lp_context *ctx, const lp_data *data, const char *path,
+                           lp_outputs *outputs) {
+    const char *draft;
+    LP_TRY(lp_outputs_open_folder(ctx, outputs, path, &draft));
+    LP_SCRATCH(scratch);
+    lp_classes classes = {0}; /* Both parts must number them alike. */
+    for (const lp_data *part = data; part; part = part->test)
+        LP_TRY(lp_classes_add_sorted(ctx, &scratch, &classes, &part->classes));
+    for (const lp_data *part = data; part; part = part->test)
+        LP_TRY(lp_export_idx(ctx, draft, part == data ? "train" : "t10k", part, &classes));
+    return LP_OK;
+}
+
+static lp_status write_folders(lp_context *ctx, const lp_data *data, const char *path,
+                               lp_outputs *outputs) {
+    if (data->shape.channels != 1 && data->shape.channels != 3)
+        return LP_FAIL(ctx, LP_BAD_INPUT,
+                       "%s: only grey or colour images can become pictures; `shape` says that a "
+                       "table's rows are images",
+                       data->source);
+    const char *draft;
+    LP_TRY(lp_outputs_open_folder(ctx, outputs, path, &draft));
+    LP_SCRATCH(scratch);
+    for (const lp_data *part = data; part; part = part->test) {
+        const char *folder = draft;
+        if (data->test)
+            LP_TRY(
+                lp_format(ctx, &scratch, &folder, "%s/%s", draft, part == data ? "train" : "test"));
+        LP_TRY(lp_export_pictures(ctx, folder, part));
+    }
+    return LP_OK;
+}
+
+static const struct format {
+    lp_choice choice;
+    writer *write;
+} formats[] = {
+    {{"csv", "a table, or a folder with train.csv and test.csv"}, write_csv},
+    {{"npz", "NumPy's archive of x and y"}, write_npz},
+    {{"idx", "a folder of files like MNIST's"}, write_idx},
+    {{"folders", "a folder of pictures for each class"}, write_folders},
+};
+
+const lp_choices lp_export_formats = LP_CHOICES("format", formats);
+
+lp_status lp_export(lp_context *ctx, const lp_data *data, const char *format, const char *path) {
+    if (!format)
+        format = lp_name_fits(path, "*.csv") ? "csv" : lp_name_fits(path, "*.npz") ? "npz" : NULL;
+    if (!format)
+        return LP_FAIL(
+            ctx, LP_BAD_OPTION,
+            "%s ends in neither .csv nor .npz; say `format=idx`, folders or csv to write "
+            "a folder",
+            path);
+    const struct format *chosen;
+    LP_CHOOSE(ctx, &lp_export_formats, format, chosen);
+    const bool is_file = chosen->write == write_npz || lp_name_fits(path, "*.csv");
+    /* It would be read as part of the source next time. */
+    if (data->folder && !is_file && lp_lies_inside(path, data->source))
+        return LP_FAIL(ctx, LP_BAD_INPUT, "%s: lies inside its source, %s", path, data->source);
+    LP_OUTPUTS(outputs);
+    LP_TRY(chosen->write(ctx, data, path, &outputs));
+    LP_TRY(lp_progress(ctx, "writing", 1));
+    return lp_data_commit(ctx, data, &outputs);
+}

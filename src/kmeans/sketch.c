@@ -1,0 +1,89 @@
+#include "kmeans/sketch.h"
+
+#include "kernels/algebra.h"
+
+#include <omp.h>
+
+enum { COORDINATES = LP_SKETCH_LINES - 1, SAMPLE = 1000, POWER_STEPS = 2, TILE = 48 };
+
+/* This share of a row's squared norm is given away, which is far more than rounding can take. */
+static const float error_bound = 1e-4F;
+
+static float *column_of(const lp_sketch *sketch, size_t row) {
+    return sketch->lines + row / LP_SKETCH_CHUNK * LP_SKETCH_CHUNK * LP_SKETCH_LINES +
+           row % LP_SKETCH_CHUNK;
+}
+
+/* Subspace iteration on a sample. Any orthonormal directions would be right, only less sharp. */
+static lp_status find_directions(lp_context *ctx, lp_arena *arena, const lp_matrix *x,
+                                 const float **centre, lp_matrix *weights) {
+    const lp_rows all = lp_all_rows(x);
+    lp_rows chosen;
+    lp_moments moments;
+    lp_matrix sample, basis, scores;
+    LP_TRY(lp_rows_sample(ctx, arena, &all, SAMPLE, &chosen));
+    LP_TRY(lp_rows_moments(ctx, arena, &chosen, &moments));
+    LP_TRY(lp_rows_to_floats(ctx, arena, &chosen, moments.mean, &sample));
+    LP_TRY(lp_matrix_new(ctx, arena, LP_FLOAT, COORDINATES, x->columns, &basis));
+    LP_TRY(lp_matrix_new(ctx, arena, LP_FLOAT, sample.rows, COORDINATES, &scores));
+    for (size_t row = 0; row < sample.rows; row++)
+        lp_float_row(&scores, row)[row % COORDINATES] = 1;
+    for (int step = 0; step <= POWER_STEPS; step++) {
+        if (step)
+            lp_multiply(ctx, LP_A_BT, &sample, &basis, &scores);
+        lp_multiply(ctx, LP_AT_B, &scores, &sample, &basis);
+        lp_orthonormalise(&basis);
+    }
+    *centre = moments.mean;
+    LP_TRY(lp_matrix_new(ctx, arena, LP_FLOAT, x->columns, LP_SKETCH_LINES, weights));
+    for (size_t c = 0; c < COORDINATES; c++)
+        for (size_t j = 0; j < x->columns; j++)
+            lp_float_row(weights, j)[c] = lp_float_row(&basis, c)[j];
+    return LP_OK;
+}
+
+lp_status lp_sketch_new(lp_context *ctx, lp_arena *arena, const lp_matrix *x, lp_sketch *sketch) {
+    const lp_kernels *kernels = lp_kernels_pick();
+    const size_t columns = x->columns;
+    const lp_rows all = lp_all_rows(x);
+    LP_SCRATCH(scratch);
+    const float *centre;
+    lp_matrix weights;
+    float *tiles;
+    LP_TRY(find_directions(ctx, &scratch, x, &centre, &weights));
+    LP_NEW_GRID(ctx, &scratch, tiles, (size_t)ctx->threads, TILE * columns);
+    LP_NEW_GRID(ctx, arena, sketch->lines, lp_round_up(x->rows, LP_SKETCH_CHUNK), LP_SKETCH_LINES);
+#pragma omp parallel for num_threads(ctx->threads) schedule(guided)
+    for (size_t first = 0; first < x->rows; first += TILE) {
+        float *tile = tiles + (size_t)omp_get_thread_num() * TILE * columns;
+        float scores[TILE][LP_SKETCH_LINES];
+        const lp_rows part = lp_rows_slice(&all, first, lp_min(TILE, x->rows - first));
+        lp_rows_load(kernels, &part, centre, tile, columns);
+        kernels->multiply(&(lp_product){part.count, LP_SKETCH_LINES, columns, tile, weights.values,
+                                        *scores, columns, LP_SKETCH_LINES, LP_SKETCH_LINES});
+        for (size_t i = 0; i < part.count; i++) {
+            scores[i][COORDINATES] = lp_squared_norm(scores[i], COORDINATES) -
+                                     error_bound * lp_squared_norm(tile + i * columns, columns);
+            for (size_t line = 0; line < LP_SKETCH_LINES; line++)
+                column_of(sketch, first + i)[line * LP_SKETCH_CHUNK] = scores[i][line];
+        }
+    }
+    return LP_OK;
+}
+
+lp_sketch_probe lp_sketch_probe_of(const lp_sketch *sketch, size_t row) {
+    const float *column = column_of(sketch, row);
+    lp_sketch_probe probe = {.weights[COORDINATES] = 1,
+                             .norm = column[COORDINATES * LP_SKETCH_CHUNK]};
+    for (size_t c = 0; c < COORDINATES; c++)
+        probe.weights[c] = -2 * column[c * LP_SKETCH_CHUNK];
+    return probe;
+}
+
+void lp_sketch_compare(const lp_kernels *kernels, const lp_sketch *sketch, size_t chunk,
+                       const lp_sketch_probe *probes, size_t count, float *bounds) {
+    kernels->multiply(&(lp_product){count, LP_SKETCH_CHUNK, LP_SKETCH_LINES, probes->weights,
+                                    column_of(sketch, chunk * LP_SKETCH_CHUNK), bounds,
+                                    sizeof *probes / sizeof(float), LP_SKETCH_CHUNK,
+                                    LP_SKETCH_CHUNK});
+}

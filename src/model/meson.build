@@ -1,0 +1,8 @@
+sources += files(
+  'calibrate.c',
+  'fit.c',
+  'members.c',
+  'model.c',
+  'prepared.c',
+  'smooth.c',
+)

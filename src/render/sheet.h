@@ -1,0 +1,8 @@
+/* The contact sheet: rows in a grid, each with its number beneath. */
+#pragma once
+
+#include "dataset/data.h"
+
+/* Writes a PNG file. Of more rows than one picture can show, it draws the first, with a note. */
+lp_status lp_sheet_write(lp_context *ctx, FILE *stream, const lp_data *data, const int32_t *rows,
+                         size_t count);
