@@ -22,6 +22,7 @@ libraries = [
   dependency('libpng'),
   dependency('libjpeg'),
   dependency('libzip'),
+  dependency('libxxhash'),
   cc.find_library('csv', has_headers: 'csv.h'),
   cc.find_library('unistring', has_headers: 'unicase.h'),
   cc.find_library('m'),
@@ -39,7 +40,7 @@ library = shared_library('labelprop',
   link_whole: layers,
   dependencies: libraries,
   link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'src/exports.map',
-  version: meson.project_version(),
+  version: '1.0.0', # Of the ABI, which changes whenever a public struct grows.
   install: true)
 install_subdir('include/labelprop', install_dir: get_option('includedir'))
 import('pkgconfig').generate(name: 'labelprop',

@@ -87,8 +87,12 @@ lp_status lp_data_subset(lp_context *ctx, const lp_data *data, const int32_t *ro
     LP_TRY(lp_rows_copy(ctx, arena, &(lp_rows){data->values, rows, count}, &part->values));
     if (data->labels)
         LP_NEW(ctx, arena, part->labels, count);
+    if (data->contents)
+        LP_NEW(ctx, arena, part->contents, count);
     for (size_t i = 0; i < count; i++) {
         const size_t row = (size_t)rows[i];
+        if (data->contents)
+            part->contents[i] = data->contents[row];
         if (data->labels)
             part->labels[i] = data->labels[row];
         if (data->row_names.count)

@@ -44,6 +44,9 @@ struct lp_data {
     lp_texts column_names; /* Empty, or one for each. */
     lp_aside aside;
 
+    /* NULL, or for each row a hash of all that its source holds of it but the label: a record's
+     * cells at full precision, or a picture's file. No reading option changes it. */
+    uint64_t *contents;
     lp_texts row_names; /* For pictures, the path of each below the folder; otherwise empty. */
     const char *folder; /* NULL unless it is a folder of pictures. */
     size_t resized;     /* Pictures that had another size. */
