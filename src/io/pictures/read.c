@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 enum {
     LARGEST_KEPT_SIDE = 64, /* Pictures no larger than this keep their size. */
@@ -28,15 +29,22 @@ typedef struct outcome {
     bool resized, needs_colour;
 } outcome;
 
+static lp_status decode_input(lp_context *ctx, lp_arena *arena, lp_input *input, size_t least,
+                              lp_image *image, uint64_t *content) {
+    LP_TRY(lp_image_decode(ctx, arena, input, least, image));
+    *content = XXH3_64bits(input->head, input->head_size);
+    return LP_OK;
+}
+
 static lp_status decode(lp_context *ctx, lp_arena *arena, const job *j, size_t row, size_t least,
                         lp_image *image) {
     if (j->only)
-        return lp_image_decode(ctx, arena, j->only, least, image);
+        return decode_input(ctx, arena, j->only, least, image, &j->data->contents[row]);
     const char *path;
     LP_TRY(lp_format(ctx, arena, &path, "%s/%s", j->data->folder, j->data->row_names.at[row]));
     LP_INPUT(input);
     LP_TRY(lp_input_open(ctx, path, &input));
-    return lp_image_decode(ctx, arena, &input, least, image);
+    return decode_input(ctx, arena, &input, least, image, &j->data->contents[row]);
 }
 
 static int by_size(const void *a, const void *b) {
@@ -188,6 +196,7 @@ static lp_status match_range(lp_context *ctx, const lp_framing *framing, lp_data
 static lp_status run(lp_context *ctx, job j) {
     lp_data *data = j.data;
     const lp_form *like = j.request->like;
+    LP_NEW(ctx, &data->arena, data->contents, data->row_names.count);
     LP_TRY(choose_shape(ctx, &j));
     bool needs_colour;
     LP_TRY(read_all(ctx, &j, &needs_colour));
