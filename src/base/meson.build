@@ -1,4 +1,5 @@
 sources += files(
+  'blas.c',
   'choices.c',
   'context.c',
   'groups.c',

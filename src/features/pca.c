@@ -1,61 +1,45 @@
 #include "features/pca.h"
 
-#include "base/random.h"
 #include "kernels/algebra.h"
+#include "kernels/subspace.h"
 
 #include <float.h>
 #include <math.h>
 #include <omp.h>
 #include <string.h>
 
-enum { SAMPLE = 5000, SPARE_COMPONENTS = 16, POWER_STEPS = 2, TILE = 48 };
+enum { SAMPLE = 5000, SPARE_COMPONENTS = 16, TILE = 48 };
 
 /* Less variance than this share of the first component's is rounding. */
 static const float negligible = 1e-6F;
-
-/* Leaves in `basis` orthonormal rows that span the sample's leading components, and in `scores` the
- * sample's coordinates along them. */
-static void find_subspace(const lp_context *ctx, const lp_matrix *sample, lp_matrix *basis,
-                          lp_matrix *scores) {
-    lp_random random = lp_random_seeded(LP_DATA_SEED);
-    for (size_t at = 0; at < scores->rows * scores->columns; at++)
-        ((float *)scores->values)[at] = (float)lp_random_below(&random, 1 << 16) / (1 << 15) - 1;
-    for (int step = 0; step <= POWER_STEPS; step++) {
-        lp_multiply(ctx, LP_AT_B, scores, sample, basis);
-        lp_orthonormalise(basis);
-        lp_multiply(ctx, LP_A_BT, sample, basis, scores);
-    }
-}
 
 lp_status lp_pca(lp_context *ctx, lp_arena *arena, const lp_rows *rows, size_t count,
                  lp_projection *projection) {
     const size_t inputs = rows->matrix.columns;
     LP_SCRATCH(scratch);
-    lp_rows chosen;
-    lp_moments moments;
-    lp_matrix sample, basis, scores, covariance, turns, components;
-    LP_TRY(lp_rows_sample(ctx, &scratch, rows, SAMPLE, &chosen));
-    LP_TRY(lp_rows_moments(ctx, arena, &chosen, &moments));
-    LP_TRY(lp_rows_to_floats(ctx, &scratch, &chosen, moments.mean, &sample));
-    const size_t rank = lp_min(count + SPARE_COMPONENTS, lp_min(inputs, sample.rows));
-    LP_TRY(lp_matrix_new(ctx, &scratch, LP_FLOAT, rank, inputs, &basis));
+    lp_subspace subspace;
+    lp_matrix scores, covariance, turns, components;
+    LP_TRY(lp_subspace_find(ctx, &scratch, rows, SAMPLE, count + SPARE_COMPONENTS, &subspace));
+    const size_t rank = subspace.basis.rows, sampled = subspace.sample.rows;
     LP_TRY(lp_matrix_new(ctx, &scratch, LP_FLOAT, rank, inputs, &components));
-    LP_TRY(lp_matrix_new(ctx, &scratch, LP_FLOAT, sample.rows, rank, &scores));
+    LP_TRY(lp_matrix_new(ctx, &scratch, LP_FLOAT, sampled, rank, &scores));
     LP_TRY(lp_matrix_new(ctx, &scratch, LP_FLOAT, rank, rank, &covariance));
-    find_subspace(ctx, &sample, &basis, &scores);
+    lp_multiply(ctx, LP_A_BT, &subspace.sample, &subspace.basis, &scores);
     lp_multiply(ctx, LP_AT_B, &scores, &scores, &covariance);
     float *variances;
     LP_TRY(lp_eigenvectors(ctx, arena, &covariance, &variances, &turns));
-    lp_multiply(ctx, LP_A_B, &turns, &basis, &components);
+    lp_multiply(ctx, LP_A_B, &turns, &subspace.basis, &components);
 
     size_t outputs = 1;
     while (outputs < lp_min(count, rank) && variances[outputs] > negligible * variances[0])
         outputs++;
-    *projection = (lp_projection){outputs, moments.mean, .variances = variances};
+    *projection = (lp_projection){.outputs = outputs, .variances = variances};
+    LP_NEW(ctx, arena, projection->centre, inputs);
+    memcpy(projection->centre, subspace.mean, inputs * sizeof *subspace.mean);
     LP_TRY(lp_matrix_new(ctx, arena, LP_FLOAT, inputs, lp_round_up(outputs, LP_PAD),
                          &projection->weights));
     for (size_t c = 0; c < outputs; c++) {
-        variances[c] /= (float)sample.rows;
+        variances[c] /= (float)sampled;
         for (size_t j = 0; j < inputs; j++)
             lp_float_row(&projection->weights, j)[c] = lp_float_row(&components, c)[j];
     }
@@ -135,7 +119,8 @@ lp_status lp_projection_load(lp_context *ctx, const lp_store *store, size_t inpu
     lp_matrix outputs, centre;
     LP_TRY(lp_store_get(ctx, store, "projection.outputs", LP_INT, 1, 1, &outputs));
     LP_TRY(lp_store_get(ctx, store, "projection.centre", LP_FLOAT, 1, inputs, &centre));
-    *projection = (lp_projection){*(const uint32_t *)outputs.values, centre.values};
+    *projection =
+        (lp_projection){.outputs = *(const uint32_t *)outputs.values, .centre = centre.values};
     if (!projection->outputs)
         return lp_store_damaged(ctx, "projection.outputs");
     return lp_store_get(ctx, store, "projection.weights", LP_FLOAT, inputs,

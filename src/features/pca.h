@@ -12,9 +12,8 @@ typedef struct lp_projection {
     float *variances;  /* Along each output. Not stored. */
 } lp_projection;
 
-/* Finds up to `count` leading components, from a sample if there are many rows, by randomised
- * subspace iteration (Halko, Martinsson and Tropp, 2011). It leaves out those without variance, but
- * always gives one. */
+/* Finds up to `count` leading components, from a sample if there are many rows. It leaves out those
+ * without variance, but always gives one. */
 lp_status lp_pca(lp_context *ctx, lp_arena *arena, const lp_rows *rows, size_t count,
                  lp_projection *projection);
 /* Multiplies each output by its variance to the power of -`strength`; 0.5 whitens fully. */

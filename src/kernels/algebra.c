@@ -1,75 +1,128 @@
+/* LAPACK stores by columns, so it sees our rows as columns and our lower triangle as the upper. */
 #include "kernels/algebra.h"
 
-#include <gsl/gsl_blas.h>
-#include <gsl/gsl_eigen.h>
+#include "base/blas.h"
+
 #include <math.h>
 
-static gsl_matrix_float view(const lp_matrix *matrix) {
-    return gsl_matrix_float_view_array(matrix->values, matrix->rows, matrix->columns).matrix;
+/* OpenBLAS has no header for these. Fortran passes each string's length after the arguments. */
+void sgeqrf_(const int *m, const int *n, float *a, const int *stride, float *tau, float *work,
+             const int *work_size, int *info);
+void sorgqr_(const int *m, const int *n, const int *k, float *a, const int *stride,
+             const float *tau, float *work, const int *work_size, int *info);
+void dsyevd_(const char *job, const char *side, const int *n, double *a, const int *stride,
+             double *values, double *work, const int *work_size, int *marks, const int *mark_count,
+             int *info, size_t, size_t);
+void dpotrf_(const char *side, const int *n, double *a, const int *stride, int *info, size_t);
+void dpotri_(const char *side, const int *n, double *a, const int *stride, int *info, size_t);
+void dpotrs_(const char *side, const int *n, const int *count, const double *a, const int *stride,
+             double *b, const int *b_stride, int *info, size_t);
+void dtrtri_(const char *side, const char *unit, const int *n, double *a, const int *stride,
+             int *info, size_t, size_t);
+
+/* LAPACK counts its workspace, 2 n^2 and more, in an int. */
+enum { QR_BLOCK = 32, MOST_EIGENVECTORS = 32000 };
+
+lp_status lp_orthonormalise(lp_context *ctx, lp_matrix *matrix) {
+    const int length = (int)matrix->columns, count = (int)matrix->rows, room = QR_BLOCK * count;
+    LP_SCRATCH(scratch);
+    float *reflections, *work;
+    bool *flipped;
+    LP_NEW(ctx, &scratch, reflections, matrix->rows);
+    LP_NEW(ctx, &scratch, flipped, matrix->rows);
+    LP_NEW(ctx, &scratch, work, (size_t)room);
+    LP_SERIAL_BLAS();
+    int info;
+    sgeqrf_(&length, &count, matrix->values, &length, reflections, work, &room, &info);
+    for (size_t i = 0; i < matrix->rows; i++)
+        flipped[i] = lp_float_row(matrix, i)[i] < 0;
+    sorgqr_(&length, &count, &count, matrix->values, &length, reflections, work, &room, &info);
+    for (size_t i = 0; i < matrix->rows; i++)
+        for (size_t j = 0; flipped[i] && j < matrix->columns; j++)
+            lp_float_row(matrix, i)[j] *= -1;
+    return LP_OK;
 }
 
-void lp_multiply(const lp_context *ctx, lp_transpose form, const lp_matrix *a, const lp_matrix *b,
-                 lp_matrix *c) {
-    /* The blocks depend on the sizes alone, so that rounding does not depend on the threads. */
-    const size_t block = lp_min(lp_round_up(lp_ceil_div(c->rows, 4), 32), 512);
-    const bool large = (double)c->rows * (double)b->rows * (double)b->columns > 1e6;
-#pragma omp parallel for num_threads(ctx->threads) schedule(dynamic) if (large && c->rows > block)
-    for (size_t first = 0; first < c->rows; first += block) {
-        const size_t count = lp_min(block, c->rows - first);
-        gsl_matrix_float left = view(a), right = view(b), all = view(c);
-        gsl_matrix_float out = gsl_matrix_float_submatrix(&all, first, 0, count, all.size2).matrix;
-        left = form == LP_AT_B
-                   ? gsl_matrix_float_submatrix(&left, 0, first, a->rows, count).matrix
-                   : gsl_matrix_float_submatrix(&left, first, 0, count, a->columns).matrix;
-        gsl_blas_sgemm(form == LP_AT_B ? CblasTrans : CblasNoTrans,
-                       form == LP_A_BT ? CblasTrans : CblasNoTrans, 1, &left, &right, 0, &out);
-    }
+/* Replaces the matrix by its eigenvectors, in the order of the ascending `values`. */
+static lp_status diagonalise(lp_context *ctx, double *matrix, size_t size, double *values) {
+    if (size > MOST_EIGENVECTORS)
+        return LP_FAIL(ctx, LP_BAD_INPUT, "%zu eigenvectors are too many; the limit is %d", size,
+                       MOST_EIGENVECTORS);
+    const int n = (int)size, room = 1 + (6 + QR_BLOCK) * n + 2 * n * n, mark_count = 3 + 5 * n;
+    LP_SCRATCH(scratch);
+    double *work;
+    int *marks, info;
+    LP_NEW(ctx, &scratch, work, (size_t)room);
+    LP_NEW(ctx, &scratch, marks, (size_t)mark_count);
+    LP_SERIAL_BLAS();
+    dsyevd_("V", "L", &n, matrix, &n, values, work, &room, marks, &mark_count, &info, 1, 1);
+    return info ? LP_FAIL(ctx, LP_BAD_INPUT, "the eigenvectors did not converge") : LP_OK;
 }
 
-void lp_orthonormalise(lp_matrix *matrix) {
-    gsl_matrix_float all = view(matrix);
-    for (size_t i = 0; i < matrix->rows; i++) {
-        gsl_vector_float row = gsl_matrix_float_row(&all, i).vector;
-        const float before = gsl_blas_snrm2(&row);
-        /* Gram-Schmidt twice: the second pass removes what rounding left of the first. */
-        for (size_t step = 0; step < 2 * i; step++) {
-            const gsl_vector_float earlier = gsl_matrix_float_row(&all, step % i).vector;
-            float overlap;
-            gsl_blas_sdot(&earlier, &row, &overlap);
-            gsl_blas_saxpy(-overlap, &earlier, &row);
-        }
-        const float after = gsl_blas_snrm2(&row);
-        gsl_blas_sscal(after > 1e-6F * before && isnormal(after) ? 1 / after : 0, &row);
-    }
+static void copy_upright(const double *vector, size_t size, float *out) {
+    double largest = 0;
+    for (size_t j = 0; j < size; j++)
+        if (fabs(vector[j]) > fabs(largest))
+            largest = vector[j];
+    for (size_t j = 0; j < size; j++)
+        out[j] = (float)(largest < 0 ? -vector[j] : vector[j]);
 }
 
 lp_status lp_eigenvectors(lp_context *ctx, lp_arena *arena, const lp_matrix *symmetric,
                           float **values, lp_matrix *vectors) {
-    const size_t n = symmetric->rows;
+    const size_t size = symmetric->rows;
     LP_SCRATCH(scratch);
-    double *input, *output, *lines;
-    LP_NEW_GRID(ctx, &scratch, input, n, n);
-    LP_NEW_GRID(ctx, &scratch, output, n, n);
-    LP_NEW_GRID(ctx, &scratch, lines, 5, n);
-    LP_NEW(ctx, arena, *values, n);
-    LP_TRY(lp_matrix_new(ctx, arena, LP_FLOAT, n, n, vectors));
-    for (size_t i = 0; i < n * n; i++) {
-        input[i] = ((const float *)symmetric->values)[i];
-        if (!isfinite(input[i]))
+    double *matrix, *ascending;
+    LP_NEW_GRID(ctx, &scratch, matrix, size, size);
+    LP_NEW(ctx, &scratch, ascending, size);
+    LP_NEW(ctx, arena, *values, size);
+    LP_TRY(lp_matrix_new(ctx, arena, LP_FLOAT, size, size, vectors));
+    for (size_t at = 0; at < size * size; at++) {
+        matrix[at] = ((const float *)symmetric->values)[at];
+        if (!isfinite(matrix[at]))
             return LP_FAIL(ctx, LP_BAD_INPUT, "the values are too large to multiply; rescale them");
     }
-    /* GSL's own allocator would abort the process on failure. */
-    gsl_eigen_symmv_workspace workspace = {n, lines + n, lines + 2 * n, lines + 3 * n,
-                                           lines + 4 * n};
-    gsl_matrix matrix = gsl_matrix_view_array(input, n, n).matrix;
-    gsl_matrix columns = gsl_matrix_view_array(output, n, n).matrix;
-    gsl_vector spectrum = gsl_vector_view_array(lines, n).vector;
-    gsl_eigen_symmv(&matrix, &spectrum, &columns, &workspace);
-    gsl_eigen_symmv_sort(&spectrum, &columns, GSL_EIGEN_SORT_VAL_DESC);
-    for (size_t i = 0; i < n; i++) {
-        (*values)[i] = (float)lines[i];
-        for (size_t j = 0; j < n; j++)
-            lp_float_row(vectors, i)[j] = (float)output[j * n + i];
+    LP_TRY(diagonalise(ctx, matrix, size, ascending));
+    for (size_t i = 0; i < size; i++) {
+        const size_t from = size - 1 - i;
+        (*values)[i] = (float)ascending[from];
+        copy_upright(matrix + from * size, size, lp_float_row(vectors, i));
     }
     return LP_OK;
+}
+
+bool lp_cholesky(double *matrix, size_t size) {
+    const int n = (int)size;
+    int info;
+    LP_SERIAL_BLAS();
+    dpotrf_("U", &n, matrix, &n, &info, 1);
+    /* OpenBLAS lets a NaN pass, but it always reaches the diagonal. */
+    for (size_t i = 0; i < size; i++)
+        if (!isfinite(matrix[i * size + i]))
+            return false;
+    return info == 0;
+}
+
+void lp_cholesky_solve(const double *factor, size_t size, double *sides, size_t count) {
+    const int n = (int)size, side_count = (int)count;
+    int info;
+    LP_SERIAL_BLAS();
+    dpotrs_("U", &n, &side_count, factor, &n, sides, &n, &info, 1);
+}
+
+void lp_cholesky_invert(double *factor, size_t size) {
+    const int n = (int)size;
+    int info;
+    LP_SERIAL_BLAS();
+    dpotri_("U", &n, factor, &n, &info, 1);
+    for (size_t i = 0; i < size; i++)
+        for (size_t j = 0; j < i; j++)
+            factor[j * size + i] = factor[i * size + j];
+}
+
+void lp_triangle_invert(double *factor, size_t size) {
+    const int n = (int)size;
+    int info;
+    LP_SERIAL_BLAS();
+    dtrtri_("U", "N", &n, factor, &n, &info, 1, 1);
 }

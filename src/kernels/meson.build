@@ -1,7 +1,9 @@
 sources += files(
   'algebra.c',
   'pick.c',
+  'product.c',
   'rows.c',
+  'subspace.c',
 )
 
 instruction_sets = {'plain': []}

@@ -1,10 +1,10 @@
 #include "kmeans/sketch.h"
 
-#include "kernels/algebra.h"
+#include "kernels/subspace.h"
 
 #include <omp.h>
 
-enum { COORDINATES = LP_SKETCH_LINES - 1, SAMPLE = 1000, POWER_STEPS = 2, TILE = 48 };
+enum { COORDINATES = LP_SKETCH_LINES - 1, SAMPLE = 1000, TILE = 48 };
 
 /* This share of a row's squared norm is given away, which is far more than rounding can take. */
 static const float error_bound = 1e-4F;
@@ -14,31 +14,17 @@ static float *column_of(const lp_sketch *sketch, size_t row) {
            row % LP_SKETCH_CHUNK;
 }
 
-/* Subspace iteration on a sample. Any orthonormal directions would be right, only less sharp. */
+/* Any orthonormal directions would be right, only less sharp. */
 static lp_status find_directions(lp_context *ctx, lp_arena *arena, const lp_matrix *x,
                                  const float **centre, lp_matrix *weights) {
     const lp_rows all = lp_all_rows(x);
-    lp_rows chosen;
-    lp_moments moments;
-    lp_matrix sample, basis, scores;
-    LP_TRY(lp_rows_sample(ctx, arena, &all, SAMPLE, &chosen));
-    LP_TRY(lp_rows_moments(ctx, arena, &chosen, &moments));
-    LP_TRY(lp_rows_to_floats(ctx, arena, &chosen, moments.mean, &sample));
-    LP_TRY(lp_matrix_new(ctx, arena, LP_FLOAT, COORDINATES, x->columns, &basis));
-    LP_TRY(lp_matrix_new(ctx, arena, LP_FLOAT, sample.rows, COORDINATES, &scores));
-    for (size_t row = 0; row < sample.rows; row++)
-        lp_float_row(&scores, row)[row % COORDINATES] = 1;
-    for (int step = 0; step <= POWER_STEPS; step++) {
-        if (step)
-            lp_multiply(ctx, LP_A_BT, &sample, &basis, &scores);
-        lp_multiply(ctx, LP_AT_B, &scores, &sample, &basis);
-        lp_orthonormalise(&basis);
-    }
-    *centre = moments.mean;
+    lp_subspace subspace;
+    LP_TRY(lp_subspace_find(ctx, arena, &all, SAMPLE, COORDINATES, &subspace));
+    *centre = subspace.mean;
     LP_TRY(lp_matrix_new(ctx, arena, LP_FLOAT, x->columns, LP_SKETCH_LINES, weights));
-    for (size_t c = 0; c < COORDINATES; c++)
+    for (size_t c = 0; c < subspace.basis.rows; c++)
         for (size_t j = 0; j < x->columns; j++)
-            lp_float_row(weights, j)[c] = lp_float_row(&basis, c)[j];
+            lp_float_row(weights, j)[c] = lp_float_row(&subspace.basis, c)[j];
     return LP_OK;
 }
 

@@ -5,7 +5,6 @@
 
 #include "base/random.h"
 #include "kernels/algebra.h"
-#include "kernels/rows.h"
 #include "kernels/toolbox.h"
 
 #include <math.h>
@@ -70,39 +69,36 @@ static size_t filter(const lp_context *ctx, solver *v) {
     return degree;
 }
 
-/* Makes the block's columns orthonormal, and leaves a copy of them as the lines of `spare`. */
-static lp_matrix orthonormalise(solver *v) {
-    lp_matrix lines = {LP_FLOAT, v->count, v->block.rows, v->spare.values};
-    for (size_t row = 0; row < lines.columns; row++)
-        for (size_t j = 0; j < lines.rows; j++)
-            lp_float_row(&lines, j)[row] = lp_float_row(&v->block, row)[j];
-    lp_orthonormalise(&lines);
-    for (size_t row = 0; row < lines.columns; row++)
-        for (size_t j = 0; j < lines.rows; j++)
-            lp_float_row(&v->block, row)[j] = lp_float_row(&lines, j)[row];
-    return lines;
+/* Makes the block's columns orthonormal, by way of their transpose in `spare`. */
+static lp_status orthonormalise(lp_context *ctx, solver *v) {
+    lp_matrix vectors = {LP_FLOAT, v->count, v->block.rows, v->spare.values};
+    for (size_t row = 0; row < vectors.columns; row++)
+        for (size_t j = 0; j < vectors.rows; j++)
+            lp_float_row(&vectors, j)[row] = lp_float_row(&v->block, row)[j];
+    LP_TRY(lp_orthonormalise(ctx, &vectors));
+    for (size_t row = 0; row < vectors.columns; row++)
+        for (size_t j = 0; j < vectors.rows; j++)
+            lp_float_row(&v->block, row)[j] = lp_float_row(&vectors, j)[row];
+    return LP_OK;
 }
 
 /* Turns the block into the best eigenvectors within its span, and `image` into the Laplacian's
  * product with them. */
 static lp_status rayleigh_ritz(lp_context *ctx, solver *v) {
-    const size_t rows = v->s->rows, width = v->block.columns, count = v->count;
+    const size_t width = v->block.columns;
     LP_SCRATCH(scratch);
-    const lp_matrix lines = orthonormalise(v);
+    LP_TRY(orthonormalise(ctx, v));
     lp_matrix small, vectors;
     step(ctx, v, &v->block, -1, 1, NULL, 0, &v->image);
     LP_TRY(lp_matrix_new(ctx, &scratch, LP_FLOAT, width, width, &small));
     lp_multiply(ctx, LP_AT_B, &v->block, &v->image, &small);
-    /* Negated, so that the lowest come first; padding and lost vectors are sent to the end. */
+    /* Negated, so that the lowest come first; padding is sent to the end. */
     for (size_t at = 0; at < width * width; at++)
         ((float *)small.values)[at] *= -1;
-    for (size_t j = 0; j < width; j++)
-        if (j >= count || lp_squared_norm(lp_float_row(&lines, j), rows) == 0)
-            lp_float_row(&small, j)[j] = -3;
+    for (size_t j = v->count; j < width; j++)
+        lp_float_row(&small, j)[j] = -3;
     float *values;
     LP_TRY(lp_eigenvectors(ctx, &scratch, &small, &values, &vectors));
-    while (values[v->count - 1] < -2.5F)
-        v->count--;
     for (size_t j = 0; j < width; j++)
         v->values[j] = -values[j];
     lp_multiply(ctx, LP_A_BT, &v->block, &vectors, &v->spare);

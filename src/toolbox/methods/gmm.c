@@ -2,6 +2,7 @@
  * start, so that a component can skip the batches in which it has no share. */
 #include "base/groups.h"
 #include "classify/mixture.h"
+#include "kernels/algebra.h"
 #include "kmeans/kmeans.h"
 #include "toolbox/methods/method.h"
 
@@ -9,11 +10,6 @@
 #include <math.h>
 #include <omp.h>
 #include <string.h>
-
-/* LAPACK, which OpenBLAS has. GSL's Cholesky would abort on a singular matrix. */
-void dpotrf_(const char *side, const int *n, double *a, const int *stride, int *info, size_t);
-void dtrtri_(const char *side, const char *unit, const int *n, double *a, const int *stride,
-             int *info, size_t, size_t);
 
 /* The first two are scikit-learn's. The relative ridge keeps large, collinear columns regular. */
 static const double tolerance = 1e-3, ridge = 1e-6, relative_ridge = 1e-12;
@@ -59,16 +55,6 @@ static double gather(const run *r, size_t c, const lp_component *component, doub
     return total;
 }
 
-/* Replaces a covariance's lower triangle by the factor that whitens it. */
-static bool invert_root(double *matrix, size_t columns) {
-    const int n = (int)columns;
-    int failure;
-    dpotrf_("U", &n, matrix, &n, &failure, 1);
-    if (!failure)
-        dtrtri_("U", "N", &n, matrix, &n, &failure, 1, 1);
-    return !failure;
-}
-
 static bool update_component(const run *r, size_t c) {
     const lp_mixture *m = &r->mixture;
     const size_t columns = m->means.columns, stride = m->diagonal ? 0 : columns;
@@ -90,8 +76,11 @@ static bool update_component(const run *r, size_t c) {
         *variance += ridge + relative_ridge * square;
         *variance = m->diagonal ? 1 / sqrt(*variance) : *variance;
     }
-    if (!m->diagonal && !invert_root(factor, columns))
-        return false;
+    if (!m->diagonal) {
+        if (!lp_cholesky(factor, columns))
+            return false;
+        lp_triangle_invert(factor, columns);
+    }
     double peak = log(weight / (double)r->batches.rows) - 0.5 * (double)columns * log(2 * M_PI);
     for (size_t i = 0; i < columns; i++)
         peak += log(factor[i * stride + i]);
