@@ -231,16 +231,14 @@ static lp_status try_change(lp_context *ctx, lp_answer_log *log, const lp_change
     LP_TRY(apply(ctx, log, changes, count, &d, &made));
 
     lp_answers_print(stream, log->data, d.answers);
-    struct stat written;
-    if (fflush(stream) != 0 || fsync(fileno(stream)) != 0 || fstat(fileno(stream), &written) != 0)
-        return LP_FAIL(ctx, LP_IO_ERROR, "%s: cannot write: %s", log->path, strerror(errno));
+    LP_TRY(lp_outputs_flush(ctx, &outputs));
     if (!same_stamp(d.stamp, stamp_of(log->path)))
         return LP_OK;
     LP_TRY(lp_data_commit(ctx, log->data, &outputs));
     if (d.restored)
         lp_note(ctx, "%s: was saved elsewhere without %zu of the answers given here; they are back",
                 log->path, d.restored);
-    d.stamp = written;
+    d.stamp = stamp_of(log->path);
     adopt(log, &d);
     log->changes = made;
     *done = true;

@@ -4,6 +4,7 @@ sources += files(
   'context.c',
   'groups.c',
   'input.c',
+  'lock.c',
   'matrix.c',
   'memory.c',
   'names.c',

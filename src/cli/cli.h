@@ -101,6 +101,16 @@ extern const lp_setting cli_data_settings[]; /* Describes lp_read_options. */
 /* Reads the DATA at this operand, or the built-in digits if there are fewer operands. */
 lp_status cli_read_data(cli *app, size_t operand, lp_data **data);
 
+/* ---- out.c ---- */
+
+/* Keeps an interruption from ending the program in the middle of a commit. */
+void cli_guard_commits(void);
+/* Fails before the work if the command's results could not go to its --out folder. */
+lp_status cli_check_out(cli *app);
+/* Commits outputs in that folder, in place of all that an earlier run left there. `data`, whose
+ * files are spared, may be NULL. */
+lp_status cli_commit_results(cli *app, const lp_data *data, lp_outputs *outputs);
+
 /* ---- job.c ---- */
 
 extern const lp_setting cli_answers_settings[], cli_out_settings[]; /* Read with cli_text. */

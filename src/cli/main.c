@@ -22,6 +22,8 @@ static lp_status dispatch(cli *app, int argc) {
         return LP_OK;
     }
     cli_attach_terminal(app);
+    cli_guard_commits();
+    LP_TRY(cli_check_out(app));
     return app->command->run(app);
 }
 

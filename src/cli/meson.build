@@ -25,6 +25,7 @@ program_sources += files(
   'judging.c',
   'main.c',
   'messages.c',
+  'out.c',
   'piped.c',
   'sheet.c',
   'team.c',

@@ -166,6 +166,12 @@ lp_status lp_data_add_input(lp_context *ctx, lp_data *data, const char *path) {
     return lp_buffer_append(ctx, &data->arena, &data->files, &identity, sizeof identity);
 }
 
+bool lp_data_has_input(const lp_data *data, const char *path) {
+    return data &&
+           (lp_file_is_among(path, data->files.data, data->files.size / sizeof(lp_file_identity)) ||
+            lp_data_has_input(data->test, path));
+}
+
 lp_status lp_data_commit(lp_context *ctx, const lp_data *data, lp_outputs *outputs) {
     for (const lp_data *part = data; part; part = part->test)
         LP_TRY(lp_outputs_spare_all(ctx, outputs, part->files.data,

@@ -98,7 +98,8 @@ static const struct format {
 
 const lp_choices lp_export_formats = LP_CHOICES("format", formats);
 
-lp_status lp_export(lp_context *ctx, const lp_data *data, const char *format, const char *path) {
+static lp_status choose_format(lp_context *ctx, const char *format, const char *path,
+                               const struct format **chosen, bool *is_file) {
     if (!format)
         format = lp_name_fits(path, "*.csv") ? "csv" : lp_name_fits(path, "*.npz") ? "npz" : NULL;
     if (!format)
@@ -107,9 +108,22 @@ lp_status lp_export(lp_context *ctx, const lp_data *data, const char *format, co
             "%s ends in neither .csv nor .npz; say `format=idx`, folders or csv to write "
             "a folder",
             path);
+    LP_CHOOSE(ctx, &lp_export_formats, format, *chosen);
+    *is_file = (*chosen)->write == write_npz || lp_name_fits(path, "*.csv");
+    return LP_OK;
+}
+
+lp_status lp_export_check(lp_context *ctx, const char *format, const char *path) {
     const struct format *chosen;
-    LP_CHOOSE(ctx, &lp_export_formats, format, chosen);
-    const bool is_file = chosen->write == write_npz || lp_name_fits(path, "*.csv");
+    bool is_file;
+    LP_TRY(choose_format(ctx, format, path, &chosen, &is_file));
+    return lp_output_check(ctx, path, !is_file);
+}
+
+lp_status lp_export(lp_context *ctx, const lp_data *data, const char *format, const char *path) {
+    const struct format *chosen;
+    bool is_file;
+    LP_TRY(choose_format(ctx, format, path, &chosen, &is_file));
     /* It would be read as part of the source next time. */
     if (data->folder && !is_file && lp_lies_inside(path, data->source))
         return LP_FAIL(ctx, LP_BAD_INPUT, "%s: lies inside its source, %s", path, data->source);

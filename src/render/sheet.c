@@ -31,8 +31,8 @@ static void draw_number(lp_canvas *canvas, int32_t number, size_t top, size_t le
                     memset(lp_canvas_pixel(canvas, top + y, left + x), 0, 3);
 }
 
-lp_status lp_sheet_write(lp_context *ctx, FILE *stream, const lp_data *data, const int32_t *rows,
-                         size_t count) {
+lp_status lp_sheet_draw(lp_context *ctx, lp_arena *arena, const lp_data *data, const int32_t *rows,
+                        size_t count, lp_buffer *png) {
     if (count > MOST_ROWS)
         lp_note(ctx, "the contact sheet shows the first %d of %zu rows", MOST_ROWS, count);
     count = lp_min(count, MOST_ROWS);
@@ -50,8 +50,5 @@ lp_status lp_sheet_write(lp_context *ctx, FILE *stream, const lp_data *data, con
         lp_paint_row(&painter, (size_t)rows[i], zoom, &canvas, top, left);
         draw_number(&canvas, rows[i], top + painter.height * zoom + MARGIN / 2, left);
     }
-    lp_buffer png = {0};
-    LP_TRY(lp_canvas_encode(ctx, &scratch, &canvas, &png));
-    fwrite(png.data, 1, png.size, stream);
-    return LP_OK;
+    return lp_canvas_encode(ctx, arena, &canvas, png);
 }

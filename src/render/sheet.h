@@ -4,5 +4,5 @@
 #include "dataset/data.h"
 
 /* Writes a PNG file. Of more rows than one picture can show, it draws the first, with a note. */
-lp_status lp_sheet_write(lp_context *ctx, FILE *stream, const lp_data *data, const int32_t *rows,
-                         size_t count);
+lp_status lp_sheet_draw(lp_context *ctx, lp_arena *arena, const lp_data *data, const int32_t *rows,
+                        size_t count, lp_buffer *png);

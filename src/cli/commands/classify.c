@@ -29,7 +29,7 @@ static lp_status write_out(cli *app, const char *folder, const lp_classified *r,
     LP_TRY(lp_json_print(ctx, stream, result));
     LP_TRY(lp_outputs_open_in(ctx, &outputs, folder, "report.html", &stream));
     LP_TRY(lp_classify_page(ctx, stream, r, &(lp_origin){app->argv, ctx->seed, r->prepared->data}));
-    return lp_data_commit(ctx, r->prepared->data, &outputs);
+    return cli_commit_results(app, r->prepared->data, &outputs);
 }
 
 static lp_status classify(cli *app) {

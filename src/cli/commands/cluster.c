@@ -97,7 +97,7 @@ static lp_status write_out(cli *app, const char *folder, const job *j) {
     LP_TRY(lp_outputs_open_in(ctx, &outputs, folder, "report.html", &stream));
     LP_TRY(lp_cluster_page(ctx, stream, j->variants, j->count,
                            &(lp_origin){app->argv, ctx->seed, j->data}));
-    return lp_data_commit(ctx, j->data, &outputs);
+    return cli_commit_results(app, j->data, &outputs);
 }
 
 static lp_status print_tables(cli *app, const job *j) {

@@ -58,6 +58,7 @@ static lp_status export_data(cli *app) {
     const char *out = cli_text(app, "out");
     if (!out)
         return LP_FAIL(ctx, LP_BAD_OPTION, "export needs --out PATH");
+    LP_TRY(lp_export_check(ctx, cli_text(app, "format"), out));
     LP_AUTO(lp_data_release) lp_data *data = NULL;
     LP_TRY(cli_read_data(app, 0, &data));
     if (cli_text(app, "answers"))

@@ -29,7 +29,7 @@ static lp_status check_name(lp_context *ctx, const char *name) {
     const char *type = lp_image_type_of_name(name);
     if (type && strcmp(type, "PNG") != 0)
         return LP_FAIL(ctx, LP_BAD_OPTION, "%s: would be a PNG file, not %s", name, type);
-    return LP_OK;
+    return lp_output_check(ctx, name, false);
 }
 
 static lp_status quantize(cli *app) {

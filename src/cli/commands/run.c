@@ -45,7 +45,7 @@ static lp_status write_out(cli *app, const char *folder, lp_prepared *prepared, 
     LP_TRY(lp_outputs_open_in(ctx, &outputs, folder, "report.html", &stream));
     LP_TRY(lp_run_page(ctx, stream, prepared, run, app->argv));
     LP_TRY(lp_outputs_spare(ctx, &outputs, cli_text(app, "answers")));
-    return lp_data_commit(ctx, run->data, &outputs);
+    return cli_commit_results(app, run->data, &outputs);
 }
 
 static lp_status run_job(cli *app) {

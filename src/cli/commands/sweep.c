@@ -124,7 +124,7 @@ static lp_status write_out(cli *app, const char *folder, const lp_costs *costs,
     LP_TRY(lp_outputs_open_in(ctx, &outputs, folder, "result.json", &stream));
     LP_TRY(lp_json_print(ctx, stream, result));
     LP_TRY(lp_sweep_report(ctx, &outputs, folder, costs, tables, app->argv));
-    return lp_data_commit(ctx, costs->sweep->data, &outputs);
+    return cli_commit_results(app, costs->sweep->data, &outputs);
 }
 
 static lp_status conclude(cli *app, const lp_sweep *sweep, lp_prices prices) {

@@ -73,7 +73,7 @@ static lp_status write_out(cli *app, const char *folder, const lp_lesson *lesson
     LP_TRY(lp_outputs_open_in(ctx, &outputs, folder, "report.html", &stream));
     LP_TRY(lp_lesson_page(ctx, stream, lesson, app->argv));
     LP_TRY(lp_outputs_spare(ctx, &outputs, cli_text(app, "answers")));
-    return lp_outputs_commit(ctx, &outputs);
+    return cli_commit_results(app, NULL, &outputs);
 }
 
 static lp_status ask_reader(cli *app, const char *path, lp_tutorial *tutorial) {
