@@ -19,11 +19,14 @@ static const char *const results[] = {
     "cost.tex",    "cost.svg",     "error.svg"};
 
 /* A commit blocks signals in its thread, the main one; any other thread would still take them. */
+/* NOLINTBEGIN(bugprone-signal-handler): these are bare system calls. */
 static void end_in_main_thread(int number) {
     if (gettid() == getpid())
         signal(number, SIG_DFL);
     tgkill(getpid(), getpid(), number);
 }
+
+/* NOLINTEND(bugprone-signal-handler) */
 
 void cli_guard_commits(void) {
     static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
