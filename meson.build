@@ -56,7 +56,9 @@ custom_target(output: 'labelprop.1', command: [program, 'manual'], capture: true
 custom_target(output: 'labelprop.bash', command: [program, 'completion'], capture: true,
   install: true, install_dir: get_option('datadir') / 'bash-completion/completions')
 
-executable('example', 'examples/label.c', include_directories: 'include', link_with: library)
+foreach name : ['label', 'rounds']
+  executable('example-' + name, 'examples' / name + '.c', include_directories: 'include', link_with: library)
+endforeach
 if get_option('tests')
   subdir('tests')
 endif

@@ -4,16 +4,18 @@
  * The job, in order:
  *
  *     lp_data_read or lp_data_wrap   the pool of rows
- *     lp_prepare                     features, learned without labels; reusable
- *     lp_select                      the rows worth asking a person about
- *     lp_answers_set                 what the person said
- *     lp_fit_answers                 a label for every row, and a model
+ *     lp_session_open                a labelling job, with or without an answers file
+ *     lp_session_ask                 the rows worth asking a person about
+ *     lp_session_answer              what the person said; then ask again, or go on
+ *     lp_session_result              a label for every row, and a model
  *     lp_model_predict               labels for new rows
+ *
+ * lp_prepare, lp_select and lp_fit_answers are the same stages, one call each.
  *
  * A function that can fail returns a status, leaves the reason in the context and returns no
  * object. Objects are released by their `_free` function, which accepts NULL. A context, and an
- * object passed without `const`, serve one thread at a time. Messages and notes name
- * an option in backquotes, as `shape` or `decimal=comma`.
+ * object other than a session that is passed without `const`, serve one thread at a time. Messages
+ * and notes name an option in backquotes, as `shape` or `decimal=comma`.
  */
 #ifndef LABELPROP_H
 #define LABELPROP_H
@@ -114,7 +116,8 @@ lp_status lp_options_recipe(lp_context *ctx, const char *recipe, lp_options *opt
 
 typedef struct lp_prepared lp_prepared;
 
-/* `data` must outlive the result, which serves any options that have the same features. */
+/* `data` must outlive the result, which never changes, and serves any threads and any options that
+ * have the same features. */
 lp_status lp_prepare(lp_context *ctx, const lp_data *data, const lp_options *options,
                      lp_prepared **prepared);
 void lp_prepared_free(lp_prepared *prepared);
@@ -122,6 +125,12 @@ void lp_prepared_free(lp_prepared *prepared);
 /* ---- Questions and answers ---- */
 
 typedef struct lp_answers lp_answers;
+
+typedef enum lp_purpose {
+    LP_TRAIN,
+    LP_AUDIT, /* A uniformly random row: it measures the accuracy, and never trains. */
+    LP_MIXED  /* Was split into questions about its members. An answer makes it train. */
+} lp_purpose;
 
 lp_status lp_answers_new(lp_context *ctx, lp_answers **answers);
 /* An answer for each row whose number is not negative; its label is that number as text. */
@@ -136,10 +145,11 @@ lp_status lp_answers_set(lp_context *ctx, lp_answers *answers, size_t row, const
 size_t lp_answers_count(const lp_answers *answers);
 size_t lp_answers_row(const lp_answers *answers, size_t index);
 const char *lp_answers_label(const lp_answers *answers, size_t index); /* NULL while open. */
+lp_purpose lp_answers_purpose(const lp_answers *answers, size_t index);
 void lp_answers_free(lp_answers *answers);
 
 /* Appends up to `options->budget` open questions, about rows that `answers` does not hold. */
-lp_status lp_select(lp_context *ctx, lp_prepared *prepared, const lp_options *options,
+lp_status lp_select(lp_context *ctx, const lp_prepared *prepared, const lp_options *options,
                     lp_answers *answers);
 
 /* ---- Fitting ---- */
@@ -154,24 +164,109 @@ typedef enum lp_source {
     LP_UNREACHED   /* The classifier's, where no answer reaches. */
 } lp_source;
 
-/* An entry for each row. `probabilities` has a line of lp_model_classes() a row, and may be NULL.
- */
+/* An entry for each row. `probabilities` has lp_model_classes() a row, and may be NULL. */
 typedef struct lp_prediction {
     int32_t *classes;
     float *confidence;
     float *probabilities;
 } lp_prediction;
 
-lp_status lp_fit_answers(lp_context *ctx, lp_prepared *prepared, const lp_options *options,
+/* The audited rows against the labels that they had before the audit. */
+typedef struct lp_audit {
+    size_t answered, right, open;
+    /* The pool's accuracy, with 95% confidence, whatever the open rows are; NaN without answers. */
+    double low, high;
+} lp_audit;
+
+lp_status lp_fit_answers(lp_context *ctx, const lp_prepared *prepared, const lp_options *options,
                          const lp_answers *answers, lp_fit **fit);
 const char *lp_fit_label(const lp_fit *fit, size_t row);
 float lp_fit_confidence(const lp_fit *fit, size_t row);
 lp_source lp_fit_source(const lp_fit *fit, size_t row);
+lp_audit lp_fit_audit(const lp_fit *fit);
 /* These live as long as the fit. */
 lp_prediction lp_fit_prediction(const lp_fit *fit);
 const lp_source *lp_fit_sources(const lp_fit *fit);
 const lp_model *lp_fit_model(const lp_fit *fit);
 void lp_fit_free(lp_fit *fit);
+
+/* ---- Sessions ---- */
+
+/* A labelling job. Any threads may call on one, each with a context of its own, and an answer never
+ * waits for a fit. */
+typedef struct lp_session lp_session;
+
+/* What one call changed: `count` rows, which lp_session_row lists. It may be passed as NULL. */
+typedef struct lp_step {
+    size_t first, count;
+} lp_step;
+
+/* With a `path`, which need not exist, each change is on the disk before its call returns, and
+ * others may work on the file too. With NULL the answers are kept in memory. Opening is quick: the
+ * data is prepared once, when that is first needed. The data or the preparation must outlive the
+ * session. */
+lp_status lp_session_open(lp_context *ctx, const lp_data *data, const lp_options *options,
+                          const char *path, lp_session **session);
+lp_status lp_session_open_prepared(lp_context *ctx, const lp_prepared *prepared,
+                                   const lp_options *options, const char *path,
+                                   lp_session **session);
+void lp_session_free(lp_session *session);
+
+/* Each adds up to `count` open questions: those worth most given the answers so far; the rows
+ * likeliest to be of one class; or uniformly random rows, to measure the accuracy. */
+lp_status lp_session_ask(lp_context *ctx, lp_session *session, size_t count, lp_step *step);
+lp_status lp_session_find(lp_context *ctx, lp_session *session, const char *label, size_t count,
+                          lp_step *step);
+lp_status lp_session_audit(lp_context *ctx, lp_session *session, size_t count, lp_step *step);
+/* Replaces an open question, whose members are of several classes, by questions about a few of
+ * them. The step's first row is the old question's. */
+lp_status lp_session_split(lp_context *ctx, lp_session *session, size_t row, lp_step *step);
+
+typedef struct lp_reply {
+    size_t row;
+    const char *label; /* NULL or "" reopens the question. */
+    const char *was;   /* The answer that the person saw the row with, or NULL. */
+} lp_reply;
+
+/* Any row may be answered, asked about or not. */
+lp_status lp_session_answer(lp_context *ctx, lp_session *session, size_t row, const char *label,
+                            lp_step *step);
+/* All or none: it fails if somebody else has given one of the rows another answer meanwhile. */
+lp_status lp_session_answer_all(lp_context *ctx, lp_session *session, const lp_reply *replies,
+                                size_t count, lp_step *step);
+size_t lp_session_row(lp_session *session, lp_step step, size_t index);
+/* The latest step that is not undone; its `count` is 0 if there is none. */
+lp_step lp_session_last_step(lp_session *session);
+lp_status lp_session_undo(lp_context *ctx, lp_session *session, lp_step step);
+
+/* A copy of the questions and answers as they stand. */
+lp_status lp_session_answers(lp_context *ctx, lp_session *session, lp_answers **answers);
+/* Writes them as an answers file. */
+lp_status lp_session_save(lp_context *ctx, lp_session *session, const char *path);
+/* The rows that start with the answer of the question about `row`. `*total` counts them, with the
+ * row itself. `*count` says how many fit in `rows`, and then how many others were listed, evenly
+ * from the most typical to the least. */
+lp_status lp_session_members(lp_context *ctx, lp_session *session, size_t row, int32_t *rows,
+                             size_t *count, size_t *total);
+
+typedef struct lp_doubt {
+    size_t row;
+    const char *label;     /* The answer. */
+    const char *suggested; /* What the other answers favour, which may be the same. */
+    float doubt; /* From 0, if they all agree with it, to 1, if all name one other class. */
+    bool strong; /* Worth interrupting a person for. */
+} lp_doubt;
+typedef struct lp_doubts lp_doubts;
+
+/* The answers that train, the likeliest slips first. */
+lp_status lp_session_doubts(lp_context *ctx, lp_session *session, lp_doubts **doubts);
+size_t lp_doubts_count(const lp_doubts *doubts);
+lp_doubt lp_doubts_at(const lp_doubts *doubts, size_t index);
+void lp_doubts_free(lp_doubts *doubts);
+
+/* The fit to the answers as they stand, which is made anew only if they have changed. The caller
+ * frees it, and may keep it longer than the session. */
+lp_status lp_session_result(lp_context *ctx, lp_session *session, lp_fit **fit);
 
 /* ---- Models ---- */
 

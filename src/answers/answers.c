@@ -81,6 +81,18 @@ lp_question_tally lp_answers_tally(const lp_answers *answers, lp_purpose purpose
     return tally;
 }
 
+bool lp_answers_differ(const lp_answers *answers) {
+    const char *first = NULL;
+    for (size_t i = 0; i < answers->count; i++) {
+        if (!lp_question_trains(&answers->at[i]))
+            continue;
+        first = first ? first : answers->at[i].label;
+        if (!lp_labels_agree(first, answers->at[i].label))
+            return true;
+    }
+    return false;
+}
+
 size_t lp_answers_open(const lp_answers *answers) {
     size_t open = 0;
     for (size_t i = 0; i < answers->count; i++)
@@ -151,4 +163,8 @@ size_t lp_answers_row(const lp_answers *answers, size_t index) {
 
 const char *lp_answers_label(const lp_answers *answers, size_t index) {
     return answers->at[index].label;
+}
+
+lp_purpose lp_answers_purpose(const lp_answers *answers, size_t index) {
+    return answers->at[index].purpose;
 }

@@ -4,12 +4,6 @@
 #include "base/input.h"
 #include "dataset/data.h"
 
-typedef enum lp_purpose {
-    LP_TRAIN,
-    LP_AUDIT, /* A uniformly random row: it estimates the accuracy, and never trains. */
-    LP_MIXED  /* Was replaced by questions about its cluster's parts. An answer makes it train. */
-} lp_purpose;
-
 extern const char *const lp_purpose_names[];
 
 typedef struct lp_question {
@@ -55,6 +49,8 @@ typedef struct lp_question_tally {
 } lp_question_tally;
 
 lp_question_tally lp_answers_tally(const lp_answers *answers, lp_purpose purpose);
+/* Whether the answers that train name two classes or more, as a fit needs. */
+bool lp_answers_differ(const lp_answers *answers);
 size_t lp_answers_open(const lp_answers *answers);
 
 static inline bool lp_question_trains(const lp_question *question) {

@@ -179,12 +179,12 @@ static lp_status refuse(lp_context *ctx, size_t row, const char *label) {
 }
 
 /* What could not be read back must not be written. */
-static lp_status check_readable(lp_context *ctx, const lp_data *data, const lp_answers *answers) {
+static lp_status check_readable(lp_context *ctx, const lp_answers *answers) {
     LP_SCRATCH(scratch);
     lp_classes classes = {0};
     for (size_t i = 0; i < answers->count; i++)
         LP_TRY(lp_classes_add(ctx, &scratch, &classes, answers->at[i].label, &(int32_t){0}));
-    return lp_answers_check(ctx, answers, data);
+    return LP_OK;
 }
 
 static lp_status keep_text(lp_context *ctx, lp_arena *arena, const char **text) {
@@ -196,6 +196,9 @@ static lp_status apply(lp_context *ctx, lp_answer_log *log, const lp_change *cha
                        draft *d, lp_buffer *made) {
     for (size_t i = 0; i < count; i++) {
         lp_change change = changes[i];
+        if (change.row >= log->data->values.rows)
+            return LP_FAIL(ctx, LP_BAD_INPUT, "there is no row %zu: %s has rows 0 to %zu",
+                           change.row, log->data->source, log->data->values.rows - 1);
         const lp_standing now = lp_standing_of(d->answers, change.row);
         if (now.asked && !change.before.asked && !change.after.label)
             continue;
@@ -210,7 +213,7 @@ static lp_status apply(lp_context *ctx, lp_answer_log *log, const lp_change *cha
         LP_TRY(place(ctx, d->answers, change.row, change.after));
         LP_TRY(lp_buffer_append(ctx, &log->arena, made, &change, sizeof change));
     }
-    return check_readable(ctx, log->data, d->answers);
+    return check_readable(ctx, d->answers);
 }
 
 /* `*done` stays false if a writer that takes no lock came in between. */
@@ -245,10 +248,24 @@ static lp_status try_change(lp_context *ctx, lp_answer_log *log, const lp_change
     return LP_OK;
 }
 
+static lp_status change_in_memory(lp_context *ctx, lp_answer_log *log, const lp_change *changes,
+                                  size_t count) {
+    LP_AUTO(draft_clear) draft d = {0};
+    LP_TRY(lp_answers_copy(ctx, log->answers, &d.answers));
+    LP_TRY(lp_buffer_reserve(ctx, &log->arena, &log->changes, count * sizeof *changes));
+    lp_buffer made = log->changes;
+    LP_TRY(apply(ctx, log, changes, count, &d, &made));
+    adopt(log, &d);
+    log->changes = made;
+    return LP_OK;
+}
+
 lp_status lp_log_change(lp_context *ctx, lp_answer_log *log, const lp_change *changes, size_t count,
                         lp_step *step) {
     const size_t first = count_changes(log);
-    bool done = false;
+    bool done = !log->path;
+    if (done)
+        LP_TRY(change_in_memory(ctx, log, changes, count));
     for (int tries = 0; !done; tries++) {
         if (tries == MOST_TRIES)
             return LP_FAIL(ctx, LP_IO_ERROR, "%s: another program keeps writing it", log->path);
@@ -258,22 +275,7 @@ lp_status lp_log_change(lp_context *ctx, lp_answer_log *log, const lp_change *ch
     return LP_OK;
 }
 
-lp_status lp_log_ask(lp_context *ctx, lp_answer_log *log, const lp_answers *answers, size_t first,
-                     const lp_change *also, lp_step *step) {
-    LP_SCRATCH(scratch);
-    lp_change *changes;
-    size_t count = 0;
-    LP_NEW(ctx, &scratch, changes, answers->count - first + 1);
-    if (also)
-        changes[count++] = *also;
-    for (size_t i = first; i < answers->count; i++)
-        changes[count++] = (lp_change){answers->at[i].row, .after = {true, answers->at[i].purpose}};
-    return lp_log_change(ctx, log, changes, count, step);
-}
-
 lp_status lp_log_undo(lp_context *ctx, lp_answer_log *log, lp_step step) {
-    if (step.first > count_changes(log) || step.count > count_changes(log) - step.first)
-        return LP_FAIL(ctx, LP_BAD_INPUT, "there is no such step to undo");
     LP_SCRATCH(scratch);
     lp_change *changes;
     LP_NEW(ctx, &scratch, changes, step.count);
@@ -285,7 +287,7 @@ lp_status lp_log_undo(lp_context *ctx, lp_answer_log *log, lp_step step) {
 }
 
 lp_status lp_log_refresh(lp_context *ctx, lp_answer_log *log) {
-    if (same_stamp(log->stamp, stamp_of(log->path)))
+    if (!log->path || same_stamp(log->stamp, stamp_of(log->path)))
         return LP_OK;
     LP_AUTO(draft_clear) draft d = {0};
     LP_TRY(read_draft(ctx, log, &d));
@@ -297,8 +299,20 @@ lp_status lp_log_refresh(lp_context *ctx, lp_answer_log *log) {
     return LP_OK;
 }
 
+lp_status lp_log_reset(lp_context *ctx, lp_answer_log *log, const lp_answers *answers) {
+    LP_AUTO(draft_clear) draft d = {0};
+    LP_TRY(answers ? lp_answers_copy(ctx, answers, &d.answers) : lp_answers_new(ctx, &d.answers));
+    LP_TRY(lp_answers_check(ctx, d.answers, log->data));
+    adopt(log, &d);
+    lp_arena_clear(&log->arena);
+    log->changes = (lp_buffer){0};
+    return LP_OK;
+}
+
 lp_status lp_log_open(lp_context *ctx, const char *path, const lp_data *data, lp_answer_log *log) {
     *log = (lp_answer_log){.path = path, .data = data};
+    if (!path)
+        return lp_log_reset(ctx, log, NULL);
     if (strcmp(path, "-") == 0)
         return LP_FAIL(ctx, LP_BAD_OPTION, "answers are kept in a file; '-' is standard input");
     LP_AUTO(draft_clear) draft d = {0};

@@ -32,16 +32,11 @@ typedef struct lp_answer_log {
     lp_buffer changes;   /* Every lp_change that was made, in order. */
 } lp_answer_log;
 
-/* Some changes that were made together. */
-typedef struct lp_step {
-    size_t first, count;
-} lp_step;
-
-/* Declares a log that is closed at the end of the enclosing scope. */
-#define LP_ANSWER_LOG(name) LP_AUTO(lp_log_close) lp_answer_log name = {0}
-
-/* The file need not exist. `path` and `data` must outlive the log. */
+/* The file need not exist, and with a NULL `path` there is none. It and `data` must outlive the
+ * log. */
 lp_status lp_log_open(lp_context *ctx, const char *path, const lp_data *data, lp_answer_log *log);
+/* For a log without a file: starts afresh from a copy of `answers`, which may be NULL. */
+lp_status lp_log_reset(lp_context *ctx, lp_answer_log *log, const lp_answers *answers);
 void lp_log_close(lp_answer_log *log);
 
 /* Takes in what others have written. Cheap if that is nothing. */
@@ -51,9 +46,6 @@ lp_status lp_log_refresh(lp_context *ctx, lp_answer_log *log);
  * after. An open question about a row that is already there is left out. */
 lp_status lp_log_change(lp_context *ctx, lp_answer_log *log, const lp_change *changes, size_t count,
                         lp_step *step);
-/* Adds the questions of `answers` from `first` on, and makes `also` unless that is NULL. */
-lp_status lp_log_ask(lp_context *ctx, lp_answer_log *log, const lp_answers *answers, size_t first,
-                     const lp_change *also, lp_step *step);
 lp_status lp_log_undo(lp_context *ctx, lp_answer_log *log, lp_step step);
 
 lp_standing lp_standing_of(const lp_answers *answers, size_t row);

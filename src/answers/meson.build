@@ -1,5 +1,6 @@
 sources += files(
   'answers.c',
+  'audit.c',
   'file.c',
   'log.c',
 )

@@ -7,6 +7,7 @@
 /* The first member of each row. */
 typedef struct lp_choice {
     const char *name, *summary;
+    bool hidden; /* The library picks it; users cannot, and help leaves it out. */
 } lp_choice;
 
 typedef struct lp_choices {
@@ -30,6 +31,9 @@ static inline const lp_choice *lp_choice_at(const lp_choices *choices, size_t in
 
 /* The row called `name`, or NULL with a message that lists the names. */
 const void *lp_choose(lp_context *ctx, const lp_choices *choices, const char *name);
+
+/* The same, hidden rows included: for a name that a model gives. */
+const void *lp_choose_any(lp_context *ctx, const lp_choices *choices, const char *name);
 
 /* Points `row` at the row called `name`, or returns from the calling function. */
 #define LP_CHOOSE(ctx, choices, name, row)                                                         \

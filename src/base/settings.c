@@ -100,6 +100,18 @@ lp_status lp_setting_text(lp_context *ctx, lp_arena *arena, const lp_setting *se
     return LP_OK;
 }
 
+lp_status lp_settings_keep(lp_context *ctx, const lp_setting *settings, void *target) {
+    for (const lp_setting *setting = settings; setting->name; setting++) {
+        if (!setting->choices)
+            continue;
+        const char **field = (const char **)((char *)target + setting->offset);
+        const lp_choice *choice;
+        LP_CHOOSE(ctx, setting->choices, *field, choice);
+        *field = choice->name;
+    }
+    return LP_OK;
+}
+
 lp_status lp_settings_check(lp_context *ctx, const lp_setting *settings, const void *target) {
     for (const lp_setting *setting = settings; setting->name; setting++) {
         const void *field = (const char *)target + setting->offset;

@@ -33,5 +33,7 @@ lp_status lp_setting_text(lp_context *ctx, lp_arena *arena, const lp_setting *se
 /* Sets the field of `target`. Text is pointed at, not copied; a flag ignores it. */
 lp_status lp_setting_parse(lp_context *ctx, const lp_setting *setting, const char *text,
                            void *target);
+/* Points each field that is one of some choices at that choice's own name, which lasts. */
+lp_status lp_settings_keep(lp_context *ctx, const lp_setting *settings, void *target);
 /* Checks that every field of `target` that the table describes has a value it allows. */
 lp_status lp_settings_check(lp_context *ctx, const lp_setting *settings, const void *target);

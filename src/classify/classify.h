@@ -40,6 +40,10 @@ lp_status lp_classifier_train(lp_context *ctx, const char *name, const lp_traini
 lp_status lp_classifier_predict(lp_context *ctx, const lp_store *store, const lp_matrix *x,
                                 size_t class_count, lp_prediction prediction);
 
+/* Gives each row its likeliest class. Classes beyond the matrix's columns get no probability. */
+void lp_prediction_decide(const lp_matrix *probabilities, size_t class_count,
+                          lp_prediction prediction);
+
 /* The part of a prediction's arrays from row `first` on. */
 static inline lp_prediction lp_prediction_from(lp_prediction all, size_t first, size_t classes) {
     return (lp_prediction){all.classes + first, all.confidence + first,

@@ -18,4 +18,4 @@ static lp_status predict(lp_context *ctx, const lp_store *store, const lp_matrix
     return LP_OK;
 }
 
-const lp_classifier lp_classifier_mixture = {{"mixture"}, .predict = predict};
+const lp_classifier lp_classifier_mixture = {{"mixture", .hidden = true}, .predict = predict};

@@ -102,4 +102,4 @@ static lp_status predict(lp_context *ctx, const lp_store *store, const lp_matrix
     return LP_OK;
 }
 
-const lp_classifier lp_classifier_vote = {{"vote"}, .predict = predict};
+const lp_classifier lp_classifier_vote = {{"vote", .hidden = true}, .predict = predict};

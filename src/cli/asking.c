@@ -1,8 +1,8 @@
 /* Labelling in a terminal, with the page's keys. */
 #include "cli/labelling.h"
 
-#include "model/members.h"
-#include "select/doubt.h"
+#include "answers/audit.h"
+#include "web/keys.h"
 
 #include <string.h>
 #include <sys/ioctl.h>
@@ -21,14 +21,16 @@ typedef struct deed {
 typedef struct desk {
     lp_context ctx;
     lp_arena arena;
-    lp_sitting *sitting;
+    lp_session *session;
     FILE *screen;
     lp_painter painter;
     lp_snapshot now;
+    lp_keys keys;
     bool *skipped;    /* For each row. */
     lp_buffer urgent; /* Rows to ask about before the others, the last first. */
     lp_buffer deeds;
-    lp_doubts doubts; /* Those that are still to be checked. */
+    lp_doubts *doubts;
+    size_t checked, to_check; /* Of those. */
     char message[sizeof((lp_context){0}).message];
     struct termios before;
     bool raw;
@@ -52,6 +54,7 @@ static void desk_clear(desk *d) {
         tcsetattr(STDIN_FILENO, TCSANOW, &d->before);
     }
     lp_snapshot_clear(&d->now);
+    lp_doubts_free(d->doubts);
     lp_arena_clear(&d->arena);
 }
 
@@ -91,14 +94,19 @@ static void hear(void *user, const char *text) {
 
 /* ---- What is shown ---- */
 
+/* The answer that is being checked, or NULL. */
+static const lp_doubt *doubt_shown(const desk *d) {
+    return d->checked < d->to_check ? &d->doubts->at[d->checked] : NULL;
+}
+
 static bool is_waiting(const desk *d, size_t row) {
     const lp_standing standing = lp_standing_of(d->now.answers, row);
     return standing.asked && !standing.label && standing.purpose != LP_MIXED && !d->skipped[row];
 }
 
 static bool find_row(const desk *d, size_t *row) {
-    if (d->doubts.count) {
-        *row = d->doubts.at->row;
+    if (doubt_shown(d)) {
+        *row = doubt_shown(d)->row;
         return true;
     }
     for (size_t i = d->urgent.size / sizeof *row; i--;)
@@ -112,55 +120,46 @@ static bool find_row(const desk *d, size_t *row) {
 }
 
 static lp_status draw_question(desk *d, size_t row) {
-    lp_sitting *sitting = d->sitting;
+    lp_session *session = d->session;
     const lp_standing standing = lp_standing_of(d->now.answers, row);
-    LP_SCRATCH(scratch);
-    lp_members members;
     int32_t rows[1 + MEMBERS] = {(int32_t)row};
-    size_t count = 0;
-    LP_TRY(lp_members_find(&d->ctx, &scratch, sitting->prepared, &sitting->options, d->now.answers,
-                           &members));
-    const int32_t cluster = lp_members_cluster(&members, row);
+    size_t count = MEMBERS, total;
+    LP_TRY(lp_session_members(&d->ctx, session, row, rows + 1, &count, &total));
     fprintf(d->screen, "\x1b[1mRow %zu\x1b[m ", row);
-    cli_print_text(d->screen, lp_row_caption(sitting->data, row).text);
-    if (cluster >= 0) {
-        LP_TRY(lp_members_sample(&d->ctx, &members, (size_t)cluster, MEMBERS, rows + 1, &count));
-        fprintf(d->screen, " stands for %zu rows",
-                lp_group_size(&members.members, (size_t)cluster));
-    }
+    cli_print_text(d->screen, lp_row_caption(session->data, row).text);
+    if (total)
+        fprintf(d->screen, " stands for %zu rows", total);
     fprintf(d->screen, "%s  (%zu open)\n", standing.purpose == LP_AUDIT ? " is an audit row" : "",
             lp_answers_open(d->now.answers));
-    if (d->doubts.count && standing.label)
+    if (doubt_shown(d) && standing.label)
         lp_note(&d->ctx, "You said '%s'; the answers around it say '%s'. Space keeps yours",
-                standing.label, d->doubts.at->suggested);
+                standing.label, doubt_shown(d)->suggested);
     return cli_draw_rows(&d->ctx, d->screen, &d->painter, rows, 1 + count, measure(d));
 }
 
 static lp_status draw_result(desk *d) {
     fprintf(d->screen, "\x1b[1mNo question is waiting\x1b[m  (%zu skipped)\n",
             lp_answers_open(d->now.answers));
-    LP_TRY(lp_sitting_fit(&d->ctx, d->sitting));
-    const lp_run *run = &d->sitting->run;
-    const lp_texts *names = &run->fit->classes.names;
+    LP_AUTO(lp_fit_release) lp_fit *fit = NULL;
+    LP_TRY(lp_session_result(&d->ctx, d->session, &fit));
+    const lp_texts *names = &fit->classes.names;
     LP_SCRATCH(scratch);
     lp_groups groups;
-    LP_TRY(lp_groups_build(&d->ctx, &scratch, run->fit->result.classes, run->data->values.rows,
+    LP_TRY(lp_groups_build(&d->ctx, &scratch, fit->result.classes, d->session->data->values.rows,
                            names->count, &groups));
     for (size_t c = 0; c < lp_min(names->count, measure(d).lines - 1); c++) {
         fprintf(d->screen, "%10zu rows  ", lp_group_size(&groups, c));
         cli_print_text(d->screen, names->at[c]);
         fputc('\n', d->screen);
     }
-    const lp_interval interval = lp_tally_interval(run->audit);
-    if (run->audit.count)
-        fprintf(d->screen, "Audit: %zu of %zu right; 95%% interval %.1f%% to %.1f%%\n",
-                run->audit.right, run->audit.count, 100 * interval.low, 100 * interval.high);
+    if (fit->audit.answered)
+        fprintf(d->screen, "Audit: %s\n", lp_audit_describe(&fit->audit).text);
     return LP_OK;
 }
 
 static void draw_keys(desk *d) {
-    for (size_t c = 0; c < d->now.classes.names.count; c++) {
-        const char *name = d->now.classes.names.at[c], key = lp_keys_find(&d->now.keys, name);
+    for (size_t c = 0; c < d->now.sorted.names.count; c++) {
+        const char *name = d->now.sorted.names.at[c], key = lp_keys_find(&d->keys, name);
         if (!key)
             continue;
         fprintf(d->screen, "\x1b[7m %c \x1b[m ", key);
@@ -183,18 +182,15 @@ static void draw_keys(desk *d) {
 static lp_status remember(desk *d, size_t row, lp_step step) {
     for (size_t i = step.count; i--;)
         LP_TRY(lp_buffer_append(&d->ctx, &d->arena, &d->urgent,
-                                &lp_log_changes(&d->sitting->log, step)[i].row, sizeof row));
-    if (d->doubts.count) {
-        d->doubts.at++;
-        d->doubts.count--;
-    }
+                                &(size_t){lp_session_row(d->session, step, i)}, sizeof row));
+    d->checked++;
     return lp_buffer_append(&d->ctx, &d->arena, &d->deeds, &(deed){row, step}, sizeof(deed));
 }
 
 static lp_status answer(desk *d, size_t row, const char *label) {
-    const lp_change change = lp_answering(row, lp_standing_of(d->now.answers, row).label, label);
+    const lp_reply reply = {row, label, lp_standing_of(d->now.answers, row).label};
     lp_step step;
-    LP_TRY(lp_sitting_change(&d->ctx, d->sitting, &change, 1, &step));
+    LP_TRY(lp_session_answer_all(&d->ctx, d->session, &reply, 1, &step));
     lp_note(&d->ctx, "Saved: row %zu is '%s'", row, label);
     return remember(d, row, step);
 }
@@ -225,44 +221,43 @@ static lp_status undo(desk *d) {
     d->deeds.size -= sizeof(deed);
     const deed last = ((deed *)d->deeds.data)[d->deeds.size / sizeof(deed)];
     d->skipped[last.row] = false;
-    LP_TRY(lp_sitting_undo(&d->ctx, d->sitting, last.step));
+    LP_TRY(lp_session_undo(&d->ctx, d->session, last.step));
     lp_note(&d->ctx, "Undone");
     return lp_buffer_append(&d->ctx, &d->arena, &d->urgent, &last.row, sizeof last.row);
 }
 
-static lp_status ask_more(desk *d, size_t row, lp_purpose purpose, size_t count) {
+static lp_status ask_more(desk *d, size_t row, bool audit) {
     lp_step step;
-    d->doubts.count = 0;
-    LP_TRY(lp_sitting_ask(&d->ctx, d->sitting, purpose, count, &step));
+    d->to_check = 0;
+    LP_TRY(audit ? lp_session_audit(&d->ctx, d->session, LP_AUDIT_ROWS, &step)
+                 : lp_session_ask(&d->ctx, d->session, LP_MORE_QUESTIONS, &step));
     return remember(d, row, step);
 }
 
 static lp_status check_doubts(desk *d) {
-    lp_sitting *sitting = d->sitting;
-    LP_TRY(lp_doubts_find(&d->ctx, &d->arena, sitting->prepared, &sitting->options, d->now.answers,
-                          &d->doubts));
-    d->doubts.count = lp_min(d->doubts.count, lp_max(d->doubts.strong, LP_DOUBTS_SHOWN));
+    d->checked = d->to_check = 0;
+    lp_doubts_free(LP_TAKE(d->doubts));
+    LP_TRY(lp_session_doubts(&d->ctx, d->session, &d->doubts));
+    d->to_check = d->doubts->worth_checking;
     return LP_OK;
 }
 
 static lp_status act(desk *d, int key, bool asking, size_t row) {
     if (key == DELETE || key == '\b' || key == CTRL_Z)
         return undo(d);
-    if (key == '+')
-        return ask_more(d, row, LP_TRAIN, LP_MORE_QUESTIONS);
-    if (key == '#')
-        return ask_more(d, row, LP_AUDIT, LP_AUDIT_ROWS);
+    if (key == '+' || key == '#')
+        return ask_more(d, row, key == '#');
     if (key == '!')
         return check_doubts(d);
     if (!asking || (key < ' ' && key != '\n'))
         return LP_OK;
     lp_step step = {0};
     if (key == '/')
-        LP_TRY(lp_sitting_split(&d->ctx, d->sitting, row, &step));
+        LP_TRY(lp_session_split(&d->ctx, d->session, row, &step));
     d->skipped[row] = key == ' ';
     if (key == ' ' || key == '/')
         return remember(d, row, step);
-    const char *label = lp_keys_label(&d->now.keys, (char)key);
+    const char *label = lp_keys_label(&d->keys, (char)key);
     return label ? answer(d, row, label) : type_name(d, row, key);
 }
 
@@ -272,14 +267,19 @@ static void show_failure(desk *d, lp_status status) {
         lp_note(&d->ctx, "%s", d->ctx.message);
 }
 
-/* There is only this thread, so the sitting's locks are not needed. */
-lp_status cli_ask_by_keys(cli *app, lp_sitting *sitting, FILE *screen) {
-    LP_AUTO(desk_clear) desk d = {.sitting = sitting, .screen = screen};
+static lp_status look(desk *d) {
+    LP_TRY(lp_session_look(&d->ctx, d->session, &d->now));
+    lp_keys_update(&d->keys, &d->now.classes);
+    return LP_OK;
+}
+
+lp_status cli_ask_by_keys(cli *app, lp_session *session, FILE *screen) {
+    LP_AUTO(desk_clear) desk d = {.session = session, .screen = screen};
     d.ctx = (lp_context){app->ctx.seed, app->ctx.threads, .note = hear, .user = &d};
-    LP_TRY(lp_sitting_prepare(&app->ctx, sitting));
-    LP_TRY(lp_sitting_look(&app->ctx, sitting, &d.now));
-    LP_TRY(lp_painter_new(&app->ctx, &d.arena, sitting->data, &d.painter));
-    LP_NEW(&app->ctx, &d.arena, d.skipped, sitting->data->values.rows);
+    LP_TRY(lp_session_prepared(&app->ctx, session, &(const lp_prepared *){0}));
+    LP_TRY(lp_context_adopt(&app->ctx, &d.ctx, look(&d)));
+    LP_TRY(lp_painter_new(&app->ctx, &d.arena, session->data, &d.painter));
+    LP_NEW(&app->ctx, &d.arena, d.skipped, session->data->values.rows);
     cli_clear_bar(app);
     take_over(&d);
     for (;;) {
@@ -292,6 +292,6 @@ lp_status cli_ask_by_keys(cli *app, lp_sitting *sitting, FILE *screen) {
         if (key == END)
             return LP_OK;
         show_failure(&d, act(&d, key, asking, row));
-        show_failure(&d, lp_sitting_look(&d.ctx, sitting, &d.now));
+        show_failure(&d, look(&d));
     }
 }

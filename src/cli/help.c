@@ -2,8 +2,9 @@
 
 static void print_choices(FILE *stream, const lp_choices *choices, int indent) {
     for (size_t i = 0; i < choices->count; i++)
-        fprintf(stream, "%*s%-14s%s\n", indent, "", lp_choice_at(choices, i)->name,
-                lp_choice_at(choices, i)->summary);
+        if (!lp_choice_at(choices, i)->hidden)
+            fprintf(stream, "%*s%-14s%s\n", indent, "", lp_choice_at(choices, i)->name,
+                    lp_choice_at(choices, i)->summary);
 }
 
 void cli_print_overview(FILE *stream) {

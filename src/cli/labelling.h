@@ -4,7 +4,7 @@
 #include "cli/cli.h"
 #include "render/caption.h"
 #include "render/picture.h"
-#include "web/session.h"
+#include "session/session.h"
 
 /* ---- sheet.c ---- */
 
@@ -30,9 +30,9 @@ lp_status cli_draw_rows(lp_context *ctx, FILE *stream, const lp_painter *painter
 /* ---- asking.c ---- */
 
 /* Asks on the terminal that standard input is, until the person leaves. */
-lp_status cli_ask_by_keys(cli *app, lp_sitting *sitting, FILE *screen);
+lp_status cli_ask_by_keys(cli *app, lp_session *session, FILE *screen);
 
 /* ---- piped.c ---- */
 
 /* Takes a line of standard input for each open question, until either runs out. */
-lp_status cli_ask_by_lines(cli *app, lp_sitting *sitting, FILE *screen);
+lp_status cli_ask_by_lines(cli *app, lp_session *session, FILE *screen);

@@ -21,16 +21,16 @@ static char *trim(char *line) {
     return line;
 }
 
-lp_status cli_ask_by_lines(cli *app, lp_sitting *sitting, FILE *screen) {
+lp_status cli_ask_by_lines(cli *app, lp_session *session, FILE *screen) {
     lp_context *ctx = &app->ctx;
     LP_SNAPSHOT(start);
-    LP_TRY(lp_sitting_look(ctx, sitting, &start));
+    LP_TRY(lp_session_look(ctx, session, &start));
     lp_painter painter;
-    LP_TRY(lp_painter_new(ctx, &app->arena, sitting->data, &painter));
+    LP_TRY(lp_painter_new(ctx, &app->arena, session->data, &painter));
     const size_t open = lp_answers_open(start.answers);
     if (!open)
         lp_note(ctx, "%s: every question has its answer; a --budget above %zu asks more",
-                sitting->log.path, lp_answers_tally(start.answers, LP_TRAIN).asked);
+                session->path, lp_answers_tally(start.answers, LP_TRAIN).asked);
     cli_clear_bar(app);
     LP_AUTO(free_line) char *line = NULL;
     for (size_t i = 0, number = 0, capacity = 0; number < open; i++) {
@@ -46,8 +46,8 @@ lp_status cli_ask_by_lines(cli *app, lp_sitting *sitting, FILE *screen) {
         const char *label = trim(line);
         if (!*label)
             continue;
-        const lp_change change = lp_answering(row, NULL, label);
-        LP_TRY(lp_sitting_change(ctx, sitting, &change, 1, &(lp_step){0}));
+        LP_TRY(
+            lp_session_answer_all(ctx, session, &(lp_reply){.row = row, .label = label}, 1, NULL));
         fputs("Saved: ", screen);
         cli_print_text(screen, label);
         fputc('\n', screen);

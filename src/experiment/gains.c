@@ -1,5 +1,6 @@
 #include "experiment/gains.h"
 
+#include "experiment/simulate.h"
 #include "metrics/confusion.h"
 #include "session/options.h"
 
@@ -8,7 +9,7 @@
 enum { REFIT_VALUES = 8000000, LEAST_SAMPLE = 2000, MOST_SAMPLE = 10000 };
 
 typedef struct study {
-    lp_prepared *prepared;
+    lp_session *session; /* A spare one, on the run's preparation. */
     const lp_run *run;
     lp_gains *gains;
     bool pool_known, on_test, propagates;
@@ -24,8 +25,8 @@ static lp_status view_audit(lp_context *ctx, lp_arena *arena, const lp_run *run,
     LP_NEW(ctx, arena, audited->labels, audited->values.rows);
     for (size_t row = 0; row < audited->values.rows; row++)
         audited->labels[row] = LP_NO_CLASS;
-    for (size_t i = 0; i < run->answers->count; i++) {
-        const lp_question *question = &run->answers->at[i];
+    for (size_t i = 0; i < run->fit->answers->count; i++) {
+        const lp_question *question = &run->fit->answers->at[i];
         if (question->purpose == LP_AUDIT && question->label)
             LP_TRY(lp_classes_add(ctx, arena, &audited->classes, question->label,
                                   &audited->labels[question->row]));
@@ -35,7 +36,9 @@ static lp_status view_audit(lp_context *ctx, lp_arena *arena, const lp_run *run,
 }
 
 static double accuracy_of(const study *s, const lp_run *run) {
-    const lp_prediction said = s->on_test ? run->test_prediction : run->fit->result;
+    const lp_prediction said = s->on_test      ? run->test_prediction
+                               : s->pool_known ? run->fit->result
+                                               : run->fit->unaudited;
     return lp_tally_accuracy(lp_tally_labels(s->gains->judged, &run->fit->classes, said.classes));
 }
 
@@ -45,9 +48,10 @@ static void add_step(lp_gains *gains, const char *title, double accuracy) {
 }
 
 /* Trains on the pool rows whose label is not LP_NO_CLASS, and predicts only the rows that judge. */
-static lp_status refit(lp_context *ctx, const study *s, lp_prepared *prepared,
+static lp_status refit(lp_context *ctx, const study *s, lp_session *session,
                        const lp_classes *classes, const int32_t *labels, size_t sample,
                        double *accuracy) {
+    const lp_prepared *prepared = session->work.prepared;
     const lp_matrix *features = &prepared->features, *judged = features;
     LP_SCRATCH(scratch);
     int32_t *rows, *row_classes;
@@ -57,7 +61,7 @@ static lp_status refit(lp_context *ctx, const study *s, lp_prepared *prepared,
     size_t count = 0;
     for (size_t row = 0; row < features->rows; row++) {
         const bool drawn = !sample || lp_random_below(&random, features->rows) < sample;
-        if (labels[row] != LP_NO_CLASS && (drawn || s->run->fit->sources[row] == LP_ANSWER)) {
+        if (labels[row] != LP_NO_CLASS && (drawn || s->run->fit->answer_of[row] != LP_NO_CLASS)) {
             row_classes[count] = labels[row];
             rows[count++] = (int32_t)row;
         }
@@ -69,7 +73,7 @@ static lp_status refit(lp_context *ctx, const study *s, lp_prepared *prepared,
     LP_AUTO(lp_store_clear) lp_store store = {0};
     LP_TRY(lp_classifier_train(ctx, s->run->options.classifier, &training, &store));
     if (s->on_test)
-        LP_TRY(lp_prepared_test(ctx, prepared, &judged));
+        LP_TRY(lp_session_test_features(ctx, session, &judged));
     lp_prediction said;
     LP_TRY(lp_prediction_new(ctx, &scratch, judged->rows, &said));
     LP_TRY(lp_classifier_predict(ctx, &store, judged, classes->names.count, said));
@@ -86,18 +90,17 @@ static lp_status score_random(lp_context *ctx, const study *s, const char *featu
     options.select = "random";
     options.propagate = "none";
     options.smoothing = 0;
-    options.budget = lp_min(s->run->sources[LP_ANSWER], LP_MOST_QUESTIONS);
-    LP_AUTO(lp_prepared_release) lp_prepared *own = NULL;
+    options.budget = lp_min(s->run->answers, LP_MOST_QUESTIONS);
+    options.rounds = 1;
+    LP_AUTO(lp_session_release) lp_session *own = NULL;
     if (!lp_options_share_features(&options, &s->run->options))
-        LP_TRY(lp_prepare(ctx, s->run->data, &options, &own));
-    lp_prepared *prepared = own ? own : s->prepared;
-    LP_AUTO(lp_answers_release) lp_answers *answers = NULL;
-    LP_TRY(lp_answers_new(ctx, &answers));
-    LP_TRY(lp_select(ctx, prepared, &options, answers));
-    LP_TRY(lp_simulate_answers(ctx, s->run->data, options.noise, answers));
+        LP_TRY(lp_session_open(ctx, s->run->data, &options, NULL, &own));
+    lp_session *session = own ? own : s->session;
+    LP_TRY(lp_session_restart(ctx, session, &options, NULL));
+    LP_TRY(lp_simulate(ctx, session));
     LP_AUTO(lp_fit_release) lp_fit *fit = NULL;
-    LP_TRY(lp_fit_spread(ctx, prepared, &options, answers, &fit));
-    return refit(ctx, s, prepared, &fit->classes, fit->answer_of, 0, accuracy);
+    LP_TRY(lp_fit_spread(ctx, &session->work, &options, session->log.answers, &fit));
+    return refit(ctx, s, session, &fit->classes, fit->answer_of, 0, accuracy);
 }
 
 /* Random rows may all be of one class, which makes no classifier and no step. */
@@ -138,8 +141,8 @@ static lp_status rerun(lp_context *ctx, const study *s, double percentile, doubl
     options.percentile = percentile;
     LP_RUN(run);
     if (percentile != s->run->options.percentile)
-        LP_TRY(lp_context_adopt(ctx, &inner,
-                                lp_run_once(&inner, s->prepared, &options, s->run->answers, &run)));
+        LP_TRY(lp_context_adopt(
+            ctx, &inner, lp_run_once(&inner, s->session, &options, s->run->fit->answers, &run)));
     *accuracy = accuracy_of(s, run.fit ? &run : s->run);
     return LP_OK;
 }
@@ -157,7 +160,7 @@ static lp_status try_percentile(lp_context *ctx, const study *s, double percenti
     LP_NEW(ctx, &scratch, labels, s->run->data->values.rows);
     for (size_t row = 0; row < s->run->data->values.rows; row++)
         labels[row] = kept[row] ? fit->spread.labels[row] : fit->answer_of[row];
-    return refit(ctx, s, s->prepared, &fit->classes, labels, gains->sample, accuracy);
+    return refit(ctx, s, s->session, &fit->classes, labels, gains->sample, accuracy);
 }
 
 /* Each quarter, and the run's own percentile in its place among them. */
@@ -186,7 +189,7 @@ static lp_status climb(lp_context *ctx, const study *s) {
         LP_TRY(try_random(ctx, s, "Random answers, on these features", options->features));
     double accuracy;
     if (s->propagates) {
-        LP_TRY(refit(ctx, s, s->prepared, &run->fit->classes, run->fit->answer_of, 0, &accuracy));
+        LP_TRY(refit(ctx, s, s->session, &run->fit->classes, run->fit->answer_of, 0, &accuracy));
         add_step(gains, "These answers alone", accuracy);
     }
     if (s->propagates && options->percentile < 100 && !gains->sample)
@@ -200,16 +203,18 @@ static lp_status climb(lp_context *ctx, const study *s) {
     const size_t classes = run->data->classes.names.count;
     if (s->pool_known && s->on_test && classes > 1 &&
         classes <= 10 * run->fit->classes.names.count) {
-        LP_TRY(refit(ctx, s, s->prepared, &run->data->classes, run->data->labels, gains->sample,
+        LP_TRY(refit(ctx, s, s->session, &run->data->classes, run->data->labels, gains->sample,
                      &accuracy));
         add_step(gains, gains->sample ? "True labels for a sample" : "Every true label", accuracy);
     }
     return LP_OK;
 }
 
-lp_status lp_gains_measure(lp_context *ctx, lp_arena *arena, lp_prepared *prepared,
-                           const lp_run *run, lp_gains *gains) {
-    const study s = {prepared,
+lp_status lp_gains_measure(lp_context *ctx, lp_arena *arena, const lp_run *run, lp_gains *gains) {
+    const lp_prepared *prepared = run->prepared;
+    LP_AUTO(lp_session_release) lp_session *session = NULL;
+    LP_TRY(lp_session_open_prepared(ctx, prepared, &run->options, NULL, &session));
+    const study s = {session,
                      run,
                      gains,
                      .pool_known = run->pool.count,
@@ -217,8 +222,8 @@ lp_status lp_gains_measure(lp_context *ctx, lp_arena *arena, lp_prepared *prepar
                      .propagates = run->sources[LP_PROPAGATED]};
     *gains = s.on_test      ? (lp_gains){run->data->test, "test set", run->test_prediction}
              : s.pool_known ? (lp_gains){run->data, "pool", run->fit->result}
-                            : (lp_gains){NULL, "audited rows", run->fit->result};
-    if (!gains->judged && run->audit.count)
+                            : (lp_gains){NULL, "audited rows", run->fit->unaudited};
+    if (!gains->judged && run->fit->audit.answered)
         LP_TRY(view_audit(ctx, arena, run, &gains->judged));
     if (!gains->judged)
         return LP_OK;

@@ -26,5 +26,4 @@ typedef struct lp_gains {
     size_t sample; /* If not zero, a refit trains on about so many rows at most, to be quick. */
 } lp_gains;
 
-lp_status lp_gains_measure(lp_context *ctx, lp_arena *arena, lp_prepared *prepared,
-                           const lp_run *run, lp_gains *gains);
+lp_status lp_gains_measure(lp_context *ctx, lp_arena *arena, const lp_run *run, lp_gains *gains);

@@ -65,10 +65,10 @@ static lp_status try_centres(lp_context *ctx, const lp_data *data, lp_options op
     options.centres = centres;
     LP_AUTO(lp_answers_release) lp_answers *labels = NULL;
     LP_TRY(lp_answers_from_labels(ctx, data, &labels));
-    LP_AUTO(lp_prepared_release) lp_prepared *prepared = NULL;
-    LP_TRY(lp_prepare(ctx, data, &options, &prepared));
+    LP_AUTO(lp_session_release) lp_session *session = NULL;
+    LP_TRY(lp_session_open(ctx, data, &options, NULL, &session));
     LP_RUN(run);
-    LP_TRY(lp_run_once(ctx, prepared, &options, labels, &run));
+    LP_TRY(lp_run_once(ctx, session, &options, labels, &run));
     tally->right += run.test.right;
     tally->count += run.test.count;
     return LP_OK;

@@ -3,6 +3,7 @@ sources += files(
   'gains.c',
   'grid.c',
   'run.c',
+  'simulate.c',
   'sweep.c',
   'trial_log.c',
   'trials.c',

@@ -1,6 +1,7 @@
 #include "experiment/trials.h"
 
 #include "experiment/run.h"
+#include "session/options.h"
 
 /* Each worker holds a few copies' worth of features; together they should stay within this. */
 static const double working_bytes = 4e9, copies = 4;
@@ -9,37 +10,13 @@ static const double working_bytes = 4e9, copies = 4;
 typedef struct shift {
     const lp_sweep *sweep;
     const lp_dealer *dealer;
-    lp_prepared *prepared;
-    size_t end;  /* Of those batches. */
-    size_t held; /* One that was dealt and is not begun, or `end`. */
+    const lp_prepared *prepared;
+    const lp_options *options; /* Of one of them. */
+    size_t end;                /* Of those batches. */
+    size_t held;               /* One that was dealt and is not begun, or `end`. */
     lp_context *ctx;
     lp_status status; /* The first failure, whose message is in `ctx`. */
 } shift;
-
-/* A worker's view of a preparation: what is made already is shared, and the caches are its own. */
-static lp_status borrow(lp_context *ctx, const lp_prepared *shared, lp_prepared **view) {
-    LP_NEW_OBJECT(ctx, *view);
-    (*view)->data = shared->data;
-    (*view)->store = shared->store;
-    (*view)->features = shared->features;
-    (*view)->test_features = shared->test_features;
-    (*view)->graph = shared->graph;
-    return LP_OK;
-}
-
-static void give_back(lp_prepared **view) {
-    if (*view)
-        (*view)->store = (lp_store){0};
-    lp_prepared_free(*view);
-}
-
-/* NULL unless all the answers have one label. */
-static const char *only_label(const lp_answers *answers) {
-    for (size_t i = 0; answers && i < answers->count; i++)
-        if (!answers->at[i].label || !lp_labels_agree(answers->at[i].label, answers->at[0].label))
-            return NULL;
-    return answers && answers->count ? answers->at[0].label : NULL;
-}
 
 static double share_of(const lp_data *data, const char *label) {
     lp_tally tally = {0};
@@ -52,26 +29,30 @@ static double share_of(const lp_data *data, const char *label) {
     return lp_tally_accuracy(tally);
 }
 
-static lp_status run_trial(lp_context *ctx, lp_prepared *prepared, const lp_trial *trial,
+static lp_status run_trial(lp_context *ctx, lp_session *session, const lp_trial *trial,
                            lp_outcome *outcome) {
-    const lp_data *data = prepared->data;
+    const lp_data *data = session->data;
     double mark = lp_clock();
     ctx->seed = trial->seed;
     LP_AUTO(lp_answers_release) lp_answers *labels = NULL;
     if (trial->setup->every_label)
         LP_TRY(lp_answers_from_labels(ctx, data, &labels));
     LP_RUN(run);
-    const lp_status status = lp_run_once(ctx, prepared, &trial->setup->options, labels, &run);
+    LP_SNAPSHOT(now);
+    LP_TRY(lp_run_answer(ctx, session, &trial->setup->options, labels, &run));
+    LP_TRY(lp_session_look(ctx, session, &now));
     /* Answers of one class make no classifier. Leaving such a trial out would flatter the method,
      * so it scores as that class for every row. */
-    const char *label = status == LP_BAD_INPUT ? only_label(run.answers) : NULL;
-    if (label)
-        *outcome = (lp_outcome){run.answers->count, share_of(data, label),
+    if (now.classes.names.count == 1) {
+        const char *label = now.classes.names.at[0];
+        *outcome = (lp_outcome){now.answers->count, share_of(data, label),
                                 share_of(data->test, label), lp_lap(&mark)};
-    else
-        *outcome = (lp_outcome){run.sources[LP_ANSWER], lp_tally_accuracy(run.pool),
-                                lp_tally_accuracy(run.test), lp_lap(&mark)};
-    return label ? LP_OK : status;
+        return LP_OK;
+    }
+    LP_TRY(lp_run_score(ctx, session, &run));
+    *outcome = (lp_outcome){run.answers, lp_tally_accuracy(run.pool), lp_tally_accuracy(run.test),
+                            lp_lap(&mark)};
+    return LP_OK;
 }
 
 static size_t take_batch(shift *s) {
@@ -87,14 +68,14 @@ static size_t take_batch(shift *s) {
 }
 
 static lp_status work(lp_context *ctx, shift *s) {
-    LP_AUTO(give_back) lp_prepared *view = NULL;
-    LP_TRY(borrow(ctx, s->prepared, &view));
+    LP_AUTO(lp_session_release) lp_session *session = NULL;
+    LP_TRY(lp_session_open_prepared(ctx, s->prepared, s->options, NULL, &session));
     for (size_t batch; (batch = take_batch(s)) < s->end;)
         for (size_t i = 0; i < s->sweep->batches[batch].count; i++) {
             const lp_trial *trial = s->sweep->batches[batch].trials[i];
             lp_outcome outcome;
             lp_status status;
-            LP_TRY(run_trial(ctx, view, trial, &outcome));
+            LP_TRY(run_trial(ctx, session, trial, &outcome));
 #pragma omp critical(lp_dealer)
             status = s->dealer->collect(ctx, s->dealer->user, (size_t)(trial - s->sweep->trials),
                                         outcome);
@@ -111,22 +92,13 @@ static void start_worker(shift *s, int threads) {
         s->status = lp_context_adopt(s->ctx, &own, status);
 }
 
-/* Makes all that the workers would otherwise each make for themselves. */
-static lp_status prepare(lp_context *ctx, const lp_sweep *sweep, size_t first, size_t end,
-                         lp_prepared **prepared) {
-    LP_TRY(
-        lp_prepare(ctx, sweep->data, &sweep->batches[first].trials[0]->setup->options, prepared));
-    if (sweep->data->test)
-        LP_TRY(lp_prepared_test(ctx, *prepared, &(const lp_matrix *){0}));
-    for (const lp_batch *batch = &sweep->batches[first]; batch < sweep->batches + end; batch++)
-        for (size_t i = 0; i < batch->count; i++) {
-            const lp_options *options = &batch->trials[i]->setup->options;
-            const lp_propagator *propagator;
-            LP_CHOOSE(ctx, &lp_propagators, options->propagate, propagator);
-            if (propagator->needs_graph || options->smoothing > 0)
-                return lp_prepared_graph(ctx, *prepared, &(const lp_graph *){0});
-        }
-    return LP_OK;
+static bool needs_graph(const shift *s) {
+    for (const lp_batch *batch = &s->sweep->batches[s->held]; batch < s->sweep->batches + s->end;
+         batch++)
+        for (size_t i = 0; i < batch->count; i++)
+            if (lp_options_need_graph(&batch->trials[i]->setup->options))
+                return true;
+    return false;
 }
 
 /* A thread for each trial beats all threads on one, if there are enough trials and memory. */
@@ -143,7 +115,8 @@ static int count_workers(const lp_context *ctx, const shift *s) {
 
 static lp_status run_shift(lp_context *ctx, shift *s) {
     LP_AUTO(lp_prepared_release) lp_prepared *prepared = NULL;
-    LP_TRY(prepare(ctx, s->sweep, s->held, s->end, &prepared));
+    s->options = &s->sweep->batches[s->held].trials[0]->setup->options;
+    LP_TRY(lp_prepared_new(ctx, s->sweep->data, s->options, needs_graph(s), &prepared));
     s->prepared = prepared;
     const int workers = count_workers(ctx, s);
     if (workers == 1) {

@@ -22,12 +22,21 @@ lp_status lp_tutorial_start(lp_context *ctx, double percentile, lp_tutorial *tut
     options->restarts = 10;
     options->unscaled = options->repeat_rows = true;
     LP_TRY(lp_data_read(ctx, "digits", NULL, &tutorial->digits));
-    LP_TRY(lp_prepare(ctx, tutorial->digits, options, &tutorial->prepared));
+    LP_TRY(lp_session_open(ctx, tutorial->digits, options, NULL, &tutorial->session));
+
+    /* A session would ask only once about the row that stands for two clusters. */
+    lp_workspace *work = &tutorial->session->work;
+    const lp_clusters *clusters;
+    int32_t rows[sizeof typed - 1];
+    LP_TRY(lp_session_prepared(ctx, tutorial->session, &(const lp_prepared *){0}));
+    LP_TRY(lp_workspace_clusters(ctx, work, options, NULL, 0, LP_COUNT(rows), &clusters));
+    LP_TRY(lp_nearest_to_centres(ctx, work, options, clusters, rows));
+    tutorial->inertia = clusters->inertia;
     LP_TRY(lp_answers_new(ctx, &tutorial->questions));
-    LP_TRY(lp_select(ctx, tutorial->prepared, options, tutorial->questions));
-    tutorial->inertia = tutorial->prepared->last.selection.clusters.inertia;
-    for (size_t i = 0; i < tutorial->questions->count; i++)
-        LP_TRY(lp_answers_fill(ctx, tutorial->questions, i, (char[]){typed[i], '\0'}));
+    for (size_t i = 0; i < LP_COUNT(rows); i++)
+        LP_TRY(lp_answers_add(
+            ctx, tutorial->questions,
+            (lp_question){.row = (size_t)rows[i], .label = (char[]){typed[i], '\0'}}));
     return LP_OK;
 }
 
@@ -45,12 +54,12 @@ static lp_status take_step(lp_context *ctx, lp_tutorial *tutorial, const lp_answ
         if (step->answers == LP_FIRST_LABELS)
             labels->count = options.budget;
     }
-    LP_AUTO(lp_prepared_release) lp_prepared *own = NULL;
+    LP_AUTO(lp_session_release) lp_session *own = NULL;
     if (!lp_options_share_features(&options, &tutorial->options))
-        LP_TRY(lp_prepare(ctx, tutorial->digits, &options, &own));
+        LP_TRY(lp_session_open(ctx, tutorial->digits, &options, NULL, &own));
     LP_RUN(run);
-    LP_TRY(lp_run_once(ctx, own ? own : tutorial->prepared, &options, labels ? labels : answers,
-                       &run));
+    LP_TRY(
+        lp_run_once(ctx, own ? own : tutorial->session, &options, labels ? labels : answers, &run));
     ladder->test[index] = run.test;
     if (step->trimmed)
         ladder->propagated = run.trained;
@@ -60,13 +69,17 @@ static lp_status take_step(lp_context *ctx, lp_tutorial *tutorial, const lp_answ
 lp_status lp_tutorial_climb(lp_context *ctx, lp_tutorial *tutorial, const lp_answers *answers,
                             lp_ladder *ladder) {
     ctx->seed = LP_TUTORIAL_SEED;
+    LP_AUTO(lp_answers_release) lp_answers *truth = NULL;
+    LP_TRY(lp_answers_copy(ctx, tutorial->questions, &truth));
+    for (size_t i = 0; i < truth->count; i++)
+        LP_TRY(lp_answers_fill(ctx, truth, i, lp_data_label(tutorial->digits, truth->at[i].row)));
     for (size_t index = 0; index < LP_TUTORIAL_STEPS; index++)
-        LP_TRY(take_step(ctx, tutorial, answers, index, ladder));
+        LP_TRY(take_step(ctx, tutorial, answers ? answers : truth, index, ladder));
     return LP_OK;
 }
 
 void lp_tutorial_clear(lp_tutorial *tutorial) {
     lp_answers_free(tutorial->questions);
-    lp_prepared_free(tutorial->prepared);
+    lp_session_free(tutorial->session);
     lp_data_free(tutorial->digits);
 }

@@ -24,7 +24,7 @@ typedef struct lp_ladder {
 typedef struct lp_tutorial {
     lp_options options;
     lp_data *digits;
-    lp_prepared *prepared;
+    lp_session *session;
     lp_answers *questions; /* The representatives, with the author's typed labels. */
     double inertia;
 } lp_tutorial;

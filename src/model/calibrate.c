@@ -80,7 +80,7 @@ lp_status lp_calibrate(lp_context *ctx, const lp_matrix *features, const lp_matr
     LP_TRY(estimate_error(ctx, &s, graph, fit, &error));
     lp_matrix sample, probabilities;
     lp_prediction prediction;
-    const size_t count = s.some_others.count, classes = fit->classes.names.count;
+    const size_t count = s.some_others.count, classes = fit->learned;
     LP_TRY(lp_rows_copy(ctx, &scratch, &(lp_rows){*features, s.some_others.index, count}, &sample));
     LP_TRY(lp_matrix_new(ctx, &scratch, LP_FLOAT, count, classes, &probabilities));
     LP_TRY(lp_prediction_new(ctx, &scratch, count, &prediction));

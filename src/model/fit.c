@@ -1,7 +1,10 @@
 #include "model/fit.h"
 
+#include "answers/audit.h"
 #include "model/calibrate.h"
-#include "session/options.h"
+#include "model/members.h"
+
+#include <string.h>
 
 const char *const lp_source_names[] = {[LP_ANSWER] = "answer",
                                        [LP_PROPAGATED] = "propagated",
@@ -12,7 +15,8 @@ const char *const lp_source_names[] = {[LP_ANSWER] = "answer",
 static const size_t border_rows = 10000;
 
 typedef struct job {
-    lp_prepared *prepared;
+    lp_workspace *work;
+    const lp_prepared *prepared;
     const lp_options *options;
     const lp_answers *answers;
     const lp_propagator *method;
@@ -32,9 +36,12 @@ static lp_status take_answers(lp_context *ctx, const job *j) {
         return LP_FAIL(ctx, LP_BAD_INPUT, "no question has an answer yet");
     if (met.names.count == 1)
         return LP_FAIL(ctx, LP_BAD_INPUT,
-                       "all answers name one class, '%s'; a classifier needs two or more",
+                       "all answers name one class, '%s'; ask more questions, until they name two",
                        met.names.at[0]);
     LP_TRY(lp_classes_add_sorted(ctx, &fit->arena, &fit->classes, &met));
+    fit->learned = met.names.count;
+    for (size_t i = 0; i < j->answers->count; i++)
+        LP_TRY(lp_classes_add(ctx, &fit->arena, &fit->classes, questions[i].label, &(int32_t){0}));
     LP_NEW(ctx, &fit->arena, fit->answer_of, j->rows);
     for (size_t row = 0; row < j->rows; row++)
         fit->answer_of[row] = LP_NO_CLASS;
@@ -45,29 +52,34 @@ static lp_status take_answers(lp_context *ctx, const job *j) {
 }
 
 static lp_status find_space(lp_context *ctx, const job *j, const lp_matrix **space) {
-    return lp_prepared_space(ctx, j->prepared, j->options,
-                             lp_answers_tally(j->answers, LP_TRAIN).asked, space);
+    return lp_workspace_space(ctx, j->work, j->options,
+                              lp_answers_tally(j->answers, LP_TRAIN).asked, space);
+}
+
+static lp_status add_clusters(lp_context *ctx, lp_arena *arena, const job *j, lp_seeds *seeds) {
+    lp_members members;
+    int32_t *cluster_class;
+    LP_TRY(lp_members_find(ctx, arena, j->work, j->options, j->answers, &members));
+    LP_NEW(ctx, arena, cluster_class, members.count);
+    for (size_t c = 0; c < members.count; c++)
+        cluster_class[c] = seeds->answer_of[members.questions[c]];
+    seeds->cluster_of = members.cluster_of;
+    seeds->squared = members.squared;
+    seeds->cluster_class = cluster_class;
+    seeds->clusters = members.count;
+    return members.grown ? lp_workspace_graph(ctx, j->work, &seeds->graph) : LP_OK;
 }
 
 static lp_status propagate(lp_context *ctx, const job *j) {
     lp_fit *fit = j->fit;
     LP_SCRATCH(scratch);
-    lp_seeds seeds = {j->rows, fit->classes.names.count, fit->answer_of};
+    lp_seeds seeds = {.rows = j->rows, .classes = fit->learned, .answer_of = fit->answer_of};
     if (j->method->needs_graph)
-        LP_TRY(lp_prepared_graph(ctx, j->prepared, &seeds.graph));
+        LP_TRY(lp_workspace_graph(ctx, j->work, &seeds.graph));
     if (j->method->needs_space)
         LP_TRY(find_space(ctx, j, &seeds.space));
-    lp_selection selection;
-    if (j->method->needs_clusters) {
-        LP_TRY(
-            lp_question_clusters(ctx, &scratch, j->prepared, j->options, j->answers, &selection));
-        int32_t *cluster_class;
-        LP_NEW(ctx, &scratch, cluster_class, selection.count);
-        for (size_t c = 0; c < selection.count; c++)
-            cluster_class[c] = fit->answer_of[selection.rows[c]];
-        seeds.clusters = &selection.clusters;
-        seeds.cluster_class = cluster_class;
-    }
+    if (j->method->needs_clusters)
+        LP_TRY(add_clusters(ctx, &scratch, j, &seeds));
     LP_TRY(lp_propagate(ctx, &fit->arena, j->method, &seeds, &fit->spread));
 
     bool *kept;
@@ -116,83 +128,117 @@ static lp_status train(lp_context *ctx, const job *j) {
         classes[i] = fit->spread.labels[rows[i]];
     const lp_training training = {{j->prepared->features, rows, count},
                                   classes,
-                                  fit->classes.names.count,
+                                  fit->learned,
                                   lp_features_scale(&j->prepared->store),
                                   count - needed};
     return lp_classifier_train(ctx, j->options->classifier, &training, &fit->model->store);
 }
 
-/* Gives a row that trained its own label, whatever the classifier prefers, by moving a share of
- * the probability there. */
-static void insist(lp_fit *fit, size_t row, float certainty) {
-    const size_t classes = fit->classes.names.count, label = (size_t)fit->spread.labels[row];
-    float *line = fit->result.probabilities + row * classes;
+/* Gives a row this label, whatever the classifier prefers, by moving a share of the probability
+ * there. */
+static void insist(lp_fit *fit, size_t row, int32_t label, float certainty) {
+    const size_t classes = fit->classes.names.count;
+    float *probabilities = fit->result.probabilities + row * classes;
     for (size_t c = 0; c < classes; c++)
-        line[c] = (1 - certainty) * line[c] + (c == label ? certainty : 0);
-    fit->result.classes[row] = (int32_t)label;
-    fit->result.confidence[row] = line[label];
+        probabilities[c] *= 1 - certainty;
+    fit->result.classes[row] = label;
+    fit->result.confidence[row] = probabilities[label] += certainty;
 }
 
 /* A row that no answer reaches may well be of a class that nobody has named. */
 static void doubt(lp_fit *fit, size_t row) {
-    const size_t classes = fit->classes.names.count;
-    float *line = fit->result.probabilities + row * classes;
-    for (size_t c = 0; c < classes; c++)
-        line[c] = (line[c] + 1 / (float)classes) / 2;
-    fit->result.confidence[row] = line[fit->result.classes[row]];
+    float *probabilities = fit->result.probabilities + row * fit->classes.names.count;
+    for (size_t c = 0; c < fit->learned; c++)
+        probabilities[c] = (probabilities[c] + 1 / (float)fit->learned) / 2;
+    fit->result.confidence[row] = probabilities[fit->result.classes[row]];
 }
 
 static lp_status label_pool(lp_context *ctx, const job *j) {
     lp_fit *fit = j->fit;
     const size_t classes = fit->classes.names.count;
+    LP_TRY(lp_prediction_new(ctx, &fit->arena, j->rows, &fit->result));
     LP_NEW_GRID(ctx, &fit->arena, fit->result.probabilities, j->rows, classes);
     LP_TRY(lp_classifier_predict(ctx, &fit->model->store, &j->prepared->features, classes,
                                  fit->result));
     for (size_t row = 0; row < j->rows; row++)
-        if (fit->sources[row] == LP_ANSWER)
-            insist(fit, row, 1);
-        else if (fit->sources[row] == LP_UNREACHED)
+        if (fit->sources[row] == LP_UNREACHED)
             doubt(fit, row);
         else if (fit->sources[row] == LP_PROPAGATED &&
                  fit->result.classes[row] != fit->spread.labels[row])
-            insist(fit, row, 0.51F);
+            insist(fit, row, fit->spread.labels[row], 0.51F);
     return LP_OK;
 }
 
-lp_status lp_fit_spread(lp_context *ctx, lp_prepared *prepared, const lp_options *options,
+/* Every answer of a person is delivered, an audit's too, once it has been compared with the label.
+ */
+static lp_status deliver_answers(lp_context *ctx, lp_fit *fit, size_t rows) {
+    const lp_answers *answers = fit->answers;
+    if (lp_answers_tally(answers, LP_AUDIT).answered) {
+        LP_TRY(lp_prediction_new(ctx, &fit->arena, rows, &fit->unaudited));
+        memcpy(fit->unaudited.classes, fit->result.classes, rows * sizeof *fit->result.classes);
+        memcpy(fit->unaudited.confidence, fit->result.confidence,
+               rows * sizeof *fit->result.confidence);
+    }
+    fit->audit = lp_audit_score(answers, &fit->classes, fit->result.classes);
+    for (size_t i = 0; i < answers->count; i++) {
+        const lp_question *question = &answers->at[i];
+        if (!question->label)
+            continue;
+        insist(fit, question->row, lp_classes_find(&fit->classes, question->label), 1);
+        fit->sources[question->row] = LP_ANSWER;
+    }
+    return LP_OK;
+}
+
+/* May leave something in `j->fit` when it fails. */
+static lp_status start(lp_context *ctx, job *j) {
+    double mark = lp_clock();
+    j->prepared = j->work->prepared;
+    j->rows = j->prepared->features.rows;
+    LP_TRY(lp_answers_check(ctx, j->answers, j->prepared->data));
+    LP_CHOOSE(ctx, &lp_propagators, j->options->propagate, j->method);
+    LP_NEW_OBJECT(ctx, j->fit);
+    LP_TRY(lp_answers_copy(ctx, j->answers, &j->fit->answers));
+    LP_TRY(take_answers(ctx, j));
+    LP_TRY(propagate(ctx, j));
+    j->fit->propagate_seconds = lp_lap(&mark);
+    return LP_OK;
+}
+
+static void job_clear(job *j) {
+    lp_fit_free(j->fit);
+}
+
+lp_status lp_fit_spread(lp_context *ctx, lp_workspace *work, const lp_options *options,
                         const lp_answers *answers, lp_fit **fit) {
-    LP_TRY(lp_settings_check(ctx, lp_option_settings, options));
-    LP_TRY(lp_answers_check(ctx, answers, prepared->data));
-    double mark = lp_clock();
-    LP_AUTO(lp_fit_release) lp_fit *fresh = NULL;
-    LP_NEW_OBJECT(ctx, fresh);
-    job j = {prepared, options, answers, .fit = fresh, .rows = prepared->features.rows};
-    LP_CHOOSE(ctx, &lp_propagators, options->propagate, j.method);
-    LP_TRY(take_answers(ctx, &j));
-    LP_TRY(propagate(ctx, &j));
-    fresh->propagate_seconds = lp_lap(&mark);
-    *fit = LP_TAKE(fresh);
+    LP_AUTO(job_clear) job j = {.work = work, .options = options, .answers = answers};
+    LP_TRY(start(ctx, &j));
+    *fit = LP_TAKE(j.fit);
     return LP_OK;
 }
 
-lp_status lp_fit_answers(lp_context *ctx, lp_prepared *prepared, const lp_options *options,
-                         const lp_answers *answers, lp_fit **fit) {
-    LP_AUTO(lp_fit_release) lp_fit *fresh = NULL;
-    LP_TRY(lp_fit_spread(ctx, prepared, options, answers, &fresh));
+lp_status lp_fit_new(lp_context *ctx, lp_workspace *work, const lp_options *options,
+                     const lp_answers *answers, lp_fit **fit) {
+    LP_AUTO(job_clear) job j = {.work = work, .options = options, .answers = answers};
+    LP_TRY(start(ctx, &j));
     double mark = lp_clock();
-    job j = {prepared, options, answers, .fit = fresh, .rows = prepared->features.rows};
-    LP_CHOOSE(ctx, &lp_propagators, options->propagate, j.method);
-    LP_TRY(lp_prediction_new(ctx, &fresh->arena, j.rows, &fresh->result));
-    LP_TRY(lp_model_new(ctx, &prepared->store, &fresh->classes.names, &fresh->model));
+    LP_TRY(lp_model_new(ctx, &j.prepared->store, &j.fit->classes.names, &j.fit->model));
     LP_TRY(train(ctx, &j));
     const lp_matrix *space;
+    const lp_graph *graph = NULL;
     LP_TRY(find_space(ctx, &j, &space));
-    LP_TRY(lp_calibrate(ctx, &prepared->features, space,
-                        j.method->needs_graph ? &prepared->graph : NULL, fresh));
+    if (j.method->needs_graph)
+        LP_TRY(lp_workspace_graph(ctx, work, &graph));
+    LP_TRY(lp_calibrate(ctx, &j.prepared->features, space, graph, j.fit));
     LP_TRY(label_pool(ctx, &j));
-    fresh->train_seconds = lp_lap(&mark);
-    *fit = LP_TAKE(fresh);
+    LP_TRY(deliver_answers(ctx, j.fit, j.rows));
+    j.fit->train_seconds = lp_lap(&mark);
+    *fit = LP_TAKE(j.fit);
     return LP_OK;
+}
+
+lp_audit lp_fit_audit(const lp_fit *fit) {
+    return fit->audit;
 }
 
 const char *lp_fit_label(const lp_fit *fit, size_t row) {
@@ -220,8 +266,9 @@ const lp_model *lp_fit_model(const lp_fit *fit) {
 }
 
 void lp_fit_free(lp_fit *fit) {
-    if (!fit)
+    if (!fit || fit->sharers--)
         return;
+    lp_answers_free(fit->answers);
     lp_model_free(fit->model);
     lp_arena_clear(&fit->arena);
 }

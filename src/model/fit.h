@@ -1,26 +1,46 @@
 /* From answers to a label for every row, and a model. */
 #pragma once
 
+#include "answers/answers.h"
 #include "model/model.h"
+#include "model/workspace.h"
 #include "propagate/propagate.h"
-#include "select/select.h"
 
-/* The arrays have an entry for each pool row. */
+#include <stdatomic.h>
+
+/* The arrays have an entry for each pool row. A finished fit never changes, and so may be shared.
+ */
 struct lp_fit {
     lp_arena arena;
-    lp_classes classes; /* Those of the answers, in natural order. */
-    lp_model *model;
-    int32_t *answer_of;
-    lp_spread spread; /* Before the percentile. */
-    lp_prediction result;
+    atomic_size_t sharers; /* Besides its first owner. */
+    lp_answers *answers;   /* A copy of those that it was made from. */
+    /* The first `learned` are those of the answers that train, in natural order. Only audits name
+     * the rest. */
+    lp_classes classes;
+    size_t learned;
+    int32_t *answer_of; /* Of the answers that train. */
+    lp_spread spread;   /* Before the percentile. */
     lp_source *sources;
+    lp_prediction result;
+    lp_prediction unaudited; /* If an audit has answers, the result before they were put in. */
+    lp_audit audit;
+    lp_model *model;
     double propagate_seconds, train_seconds;
 };
 
 LP_DEFINE_RELEASE(lp_fit)
 
+/* lp_fit_answers, for options that are known to be sound. */
+lp_status lp_fit_new(lp_context *ctx, lp_workspace *work, const lp_options *options,
+                     const lp_answers *answers, lp_fit **fit);
 /* A fit that stops after propagation: it has no model and no result. */
-lp_status lp_fit_spread(lp_context *ctx, lp_prepared *prepared, const lp_options *options,
+lp_status lp_fit_spread(lp_context *ctx, lp_workspace *work, const lp_options *options,
                         const lp_answers *answers, lp_fit **fit);
+
+/* The same fit, for one more owner to free. */
+static inline lp_fit *lp_fit_share(lp_fit *fit) {
+    fit->sharers++;
+    return fit;
+}
 
 extern const char *const lp_source_names[];

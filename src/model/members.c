@@ -4,47 +4,100 @@
 #include "propagate/propagate.h"
 
 #include <gsl/gsl_sort_float.h>
+#include <string.h>
 
-enum { PARTS = 3, RESTARTS = 3 };
+/* More questions than this and the budget did not come from one selection, or are so many that
+ * clusters grown around them are as good as the selection's. */
+enum { MOST_SELECTED = 500 };
 
-static lp_status find_nearest(lp_context *ctx, lp_arena *arena, lp_prepared *prepared,
-                              const lp_options *options, const lp_answers *answers,
-                              lp_members *members) {
-    LP_SCRATCH(scratch);
+static lp_status find_nearest(lp_context *ctx, lp_arena *arena, lp_workspace *work,
+                              const lp_options *options, lp_members *members) {
     const lp_matrix *space;
-    int32_t *rows;
-    LP_TRY(lp_answers_training_rows(ctx, &scratch, answers, &rows, &members->count));
-    LP_TRY(lp_prepared_space(ctx, prepared, options, members->count, &space));
+    LP_TRY(lp_workspace_space(ctx, work, options, members->count, &space));
     const lp_rows all = lp_all_rows(space);
     lp_lists lists;
     lp_neighbours nearest;
-    LP_TRY(lp_lists_build(ctx, arena, &(lp_rows){*space, rows, members->count}, &lists));
+    LP_TRY(
+        lp_lists_build(ctx, arena, &(lp_rows){*space, members->questions, members->count}, &lists));
     LP_TRY(lp_lists_nearest(ctx, arena, &lists, &all, &nearest));
     members->questions = lists.groups.members;
+    for (size_t cluster = 0; cluster < members->count; cluster++)
+        nearest.index[members->questions[cluster]] = (int32_t)cluster;
     members->cluster_of = nearest.index;
     members->squared = nearest.squared;
-    for (size_t cluster = 0; cluster < members->count; cluster++)
-        members->cluster_of[members->questions[cluster]] = (int32_t)cluster;
     return LP_OK;
 }
 
-lp_status lp_members_find(lp_context *ctx, lp_arena *arena, lp_prepared *prepared,
+lp_status lp_nearest_to_centres(lp_context *ctx, lp_workspace *work, const lp_options *options,
+                                const lp_clusters *clusters, int32_t *rows) {
+    const lp_matrix *space;
+    LP_TRY(lp_workspace_space(ctx, work, options, clusters->centres.rows, &space));
+    const lp_rows centres = lp_all_rows(&clusters->centres), all = lp_all_rows(space);
+    return lp_nearest(ctx, &centres, &all, rows);
+}
+
+/* Gives the pool's own clusters if each of them has its question, as after one selection. */
+static lp_status try_own_clusters(lp_context *ctx, lp_arena *arena, lp_workspace *work,
+                                  const lp_options *options, const lp_answers *answers,
+                                  lp_members *members, const lp_clusters **found) {
+    const size_t wanted = options->repeat_rows ? options->budget : members->count;
+    if (wanted > lp_max(options->budget, MOST_SELECTED))
+        return LP_OK;
+    const lp_clusters *clusters;
+    int32_t *rows;
+    bool *asked;
+    LP_TRY(lp_workspace_clusters(ctx, work, options, NULL, 0, wanted, &clusters));
+    LP_TRY(lp_answers_mark(ctx, arena, answers, work->prepared->features.rows, &asked));
+    LP_NEW(ctx, arena, rows, wanted);
+    memset(rows, -1, wanted * sizeof *rows);
+    if (options->repeat_rows)
+        LP_TRY(lp_nearest_to_centres(ctx, work, options, clusters, rows));
+    else
+        for (size_t i = 0; i < members->count; i++)
+            rows[clusters->of_row[members->questions[i]]] = members->questions[i];
+    for (size_t cluster = 0; cluster < wanted; cluster++)
+        if (rows[cluster] < 0 || !asked[rows[cluster]])
+            return LP_OK;
+    members->questions = rows;
+    members->count = wanted;
+    *found = clusters;
+    return LP_OK;
+}
+
+static lp_status find_clusters(lp_context *ctx, lp_arena *arena, lp_workspace *work,
+                               const lp_options *options, const lp_answers *answers,
+                               lp_members *members) {
+    const size_t rows = work->prepared->features.rows;
+    const lp_clusters *clusters = NULL;
+    LP_TRY(try_own_clusters(ctx, arena, work, options, answers, members, &clusters));
+    members->grown = !clusters;
+    if (members->grown)
+        LP_TRY(lp_workspace_clusters(ctx, work, options, members->questions, members->count, 0,
+                                     &clusters));
+    int32_t *cluster_of;
+    float *squared;
+    LP_NEW(ctx, arena, cluster_of, rows);
+    LP_NEW(ctx, arena, squared, rows);
+    members->cluster_of = memcpy(cluster_of, clusters->of_row, rows * sizeof *cluster_of);
+    members->squared = memcpy(squared, clusters->squared, rows * sizeof *squared);
+    return LP_OK;
+}
+
+lp_status lp_members_find(lp_context *ctx, lp_arena *arena, lp_workspace *work,
                           const lp_options *options, const lp_answers *answers,
                           lp_members *members) {
-    *members = (lp_members){0};
-    if (!lp_answers_tally(answers, LP_TRAIN).asked)
-        return LP_OK;
     const lp_propagator *method;
+    int32_t *questions;
+    *members = (lp_members){0};
     LP_CHOOSE(ctx, &lp_propagators, options->propagate, method);
-    if (method->needs_clusters) {
-        lp_selection s;
-        LP_TRY(lp_question_clusters(ctx, arena, prepared, options, answers, &s));
-        *members = (lp_members){s.rows, s.count, s.clusters.of_row, s.clusters.squared};
-    } else {
-        LP_TRY(find_nearest(ctx, arena, prepared, options, answers, members));
-    }
-    return lp_groups_build(ctx, arena, members->cluster_of, prepared->features.rows, members->count,
-                           &members->members);
+    LP_TRY(lp_answers_training_rows(ctx, arena, answers, &questions, &members->count));
+    members->questions = questions;
+    if (!members->count)
+        return LP_OK;
+    LP_TRY(method->needs_clusters ? find_clusters(ctx, arena, work, options, answers, members)
+                                  : find_nearest(ctx, arena, work, options, members));
+    return lp_groups_build(ctx, arena, members->cluster_of, work->prepared->features.rows,
+                           members->count, &members->groups);
 }
 
 int32_t lp_members_cluster(const lp_members *members, size_t row) {
@@ -56,8 +109,8 @@ int32_t lp_members_cluster(const lp_members *members, size_t row) {
 
 lp_status lp_members_sample(lp_context *ctx, const lp_members *members, size_t cluster,
                             size_t limit, int32_t *sample, size_t *count) {
-    const int32_t *group = lp_group_members(&members->members, cluster);
-    const size_t size = lp_group_size(&members->members, cluster);
+    const int32_t *group = lp_group_members(&members->groups, cluster);
+    const size_t size = lp_group_size(&members->groups, cluster);
     LP_SCRATCH(scratch);
     int32_t *rows;
     float *squared;
@@ -74,49 +127,5 @@ lp_status lp_members_sample(lp_context *ctx, const lp_members *members, size_t c
     *count = lp_min(limit, others);
     for (size_t i = 0; i < *count; i++)
         sample[i] = rows[order[(2 * i + 1) * others / (2 * *count)]];
-    return LP_OK;
-}
-
-/* The rows of the question's cluster that have no question themselves. */
-static lp_status list_free(lp_context *ctx, lp_arena *arena, const lp_members *members,
-                           const lp_answers *answers, size_t row, lp_rows *free_rows) {
-    const int32_t cluster = lp_members_cluster(members, row);
-    const size_t size = cluster < 0 ? 0 : lp_group_size(&members->members, (size_t)cluster);
-    bool *asked;
-    int32_t *rows;
-    LP_TRY(lp_answers_mark(ctx, arena, answers, free_rows->matrix.rows, &asked));
-    LP_NEW(ctx, arena, rows, size);
-    free_rows->index = rows;
-    for (size_t i = 0; i < size; i++) {
-        const int32_t member = lp_group_members(&members->members, (size_t)cluster)[i];
-        if (!asked[member])
-            rows[free_rows->count++] = member;
-    }
-    if (!free_rows->count)
-        return LP_FAIL(ctx, LP_BAD_INPUT, "row %zu stands for no other rows", row);
-    return LP_OK;
-}
-
-lp_status lp_select_parts(lp_context *ctx, lp_prepared *prepared, const lp_options *options,
-                          size_t row, lp_answers *answers) {
-    LP_SCRATCH(scratch);
-    lp_members members;
-    const lp_matrix *space;
-    LP_TRY(lp_members_find(ctx, &scratch, prepared, options, answers, &members));
-    LP_TRY(lp_prepared_space(ctx, prepared, options, lp_max(members.count, 1), &space));
-    lp_rows others = {*space};
-    lp_matrix x;
-    LP_TRY(list_free(ctx, &scratch, &members, answers, row, &others));
-    LP_TRY(lp_rows_copy(ctx, &scratch, &others, &x));
-
-    lp_kmeans_options kmeans = lp_kmeans_defaults(PARTS);
-    kmeans.restarts = RESTARTS;
-    lp_selection parts = {(int32_t[PARTS]){0}};
-    LP_TRY(lp_kmeans(ctx, &scratch, &x, &kmeans, &parts.clusters));
-    lp_selection_take_least(&parts, parts.clusters.squared, x.rows);
-    for (size_t i = 0; i < parts.count; i++)
-        if (parts.rows[i] >= 0)
-            LP_TRY(lp_answers_add(ctx, answers,
-                                  (lp_question){lp_rows_at(&others, (size_t)parts.rows[i])}));
     return LP_OK;
 }

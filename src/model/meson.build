@@ -5,4 +5,5 @@ sources += files(
   'model.c',
   'prepared.c',
   'smooth.c',
+  'workspace.c',
 )

@@ -1,12 +1,18 @@
 #include "propagate/propagate.h"
 
+/* With a graph, an answer does not cross a gap in its cluster. */
 static lp_status inherit(lp_context *ctx, const lp_seeds *seeds, lp_spread *spread) {
-    LP_UNUSED(ctx);
-    spread->groups = seeds->clusters->centres.rows;
+    const lp_graph *graph = seeds->graph;
+    LP_SCRATCH(scratch);
+    bool *reached = NULL;
+    if (graph)
+        LP_TRY(lp_reached_parts(ctx, &scratch, seeds, &reached));
+    spread->groups = seeds->clusters;
     for (size_t row = 0; row < seeds->rows; row++) {
-        spread->group_of[row] = seeds->clusters->of_row[row];
-        spread->labels[row] = seeds->cluster_class[spread->group_of[row]];
-        spread->remoteness[row] = seeds->clusters->squared[row];
+        const bool cut_off = graph && !reached[graph->part_of[graph->node_of[row]]];
+        spread->group_of[row] = cut_off ? -1 : seeds->cluster_of[row];
+        spread->labels[row] = cut_off ? LP_NO_CLASS : seeds->cluster_class[seeds->cluster_of[row]];
+        spread->remoteness[row] = seeds->squared[row];
     }
     return LP_OK;
 }

@@ -29,6 +29,16 @@ lp_status lp_propagate(lp_context *ctx, lp_arena *arena, const lp_propagator *me
     return LP_OK;
 }
 
+lp_status lp_reached_parts(lp_context *ctx, lp_arena *arena, const lp_seeds *seeds,
+                           bool **reached) {
+    const lp_graph *graph = seeds->graph;
+    LP_NEW(ctx, arena, *reached, graph->parts);
+    for (size_t row = 0; row < seeds->rows; row++)
+        if (seeds->answer_of[row] != LP_NO_CLASS)
+            (*reached)[graph->part_of[graph->node_of[row]]] = true;
+    return LP_OK;
+}
+
 lp_status lp_spread_keep(lp_context *ctx, const lp_spread *spread, size_t rows, double percentile,
                          bool *kept) {
     LP_SCRATCH(scratch);

@@ -4,14 +4,16 @@
 #include "base/choices.h"
 #include "dataset/classes.h"
 #include "graph/graph.h"
-#include "kmeans/kmeans.h"
 
 typedef struct lp_seeds {
     size_t rows, classes;
     const int32_t *answer_of; /* Each row's answer, or LP_NO_CLASS. */
-    /* For methods that need clusters: those of the questions, and the answer that each got. */
-    const lp_clusters *clusters;
+    /* For methods that need clusters, which are those of the questions: each row's, its squared
+     * distance to the middle of it, and the answer that each cluster got. */
+    const int32_t *cluster_of;
+    const float *squared;
     const int32_t *cluster_class;
+    size_t clusters;
     /* For methods that need them: the graph, and the features in which questions were chosen. */
     const lp_graph *graph;
     const lp_matrix *space;
@@ -38,6 +40,9 @@ extern const lp_propagator lp_propagator_cluster, lp_propagator_graph, lp_propag
 /* Runs the method; answered rows keep their answers whatever it says. */
 lp_status lp_propagate(lp_context *ctx, lp_arena *arena, const lp_propagator *method,
                        const lp_seeds *seeds, lp_spread *spread);
+
+/* Marks the parts of the seeds' graph that have an answer. */
+lp_status lp_reached_parts(lp_context *ctx, lp_arena *arena, const lp_seeds *seeds, bool **reached);
 
 /* Marks the labelled rows that lie at or below their group's percentile of remoteness. */
 lp_status lp_spread_keep(lp_context *ctx, const lp_spread *spread, size_t rows, double percentile,

@@ -41,9 +41,7 @@ lp_status lp_scores_decide(lp_context *ctx, const lp_seeds *seeds, const lp_scor
     const lp_graph *graph = seeds->graph;
     LP_SCRATCH(scratch);
     bool *reached;
-    LP_NEW(ctx, &scratch, reached, graph->parts);
-    for (size_t node = 0; node < graph->nodes; node++)
-        reached[graph->part_of[node]] |= scores->answered[node];
+    LP_TRY(lp_reached_parts(ctx, &scratch, seeds, &reached));
     spread->groups = seeds->classes;
 #pragma omp parallel for num_threads(ctx->threads) if (seeds->rows > 4096)
     for (size_t row = 0; row < seeds->rows; row++) {

@@ -39,11 +39,11 @@ static json_t *accuracy_json(lp_tally tally) {
     return lp_json_number(lp_tally_accuracy(tally));
 }
 
-static json_t *audit_json(lp_tally audit) {
-    const lp_interval interval = lp_tally_interval(audit);
-    return json_pack("{s:o, s:o, s:o, s:o}", "rows", lp_json_count(audit.count), "accuracy",
-                     accuracy_json(audit), "low", lp_json_number(interval.low), "high",
-                     lp_json_number(interval.high));
+json_t *lp_audit_json(const lp_audit *audit) {
+    return json_pack("{s:o, s:o, s:o, s:o, s:o}", "rows", lp_json_count(audit->answered),
+                     "unanswered", lp_json_count(audit->open), "accuracy",
+                     accuracy_json((lp_tally){audit->right, audit->answered}), "low",
+                     lp_json_number(audit->low), "high", lp_json_number(audit->high));
 }
 
 json_t *lp_run_json(const lp_run *run, uint32_t seed) {
@@ -57,11 +57,11 @@ json_t *lp_run_json(const lp_run *run, uint32_t seed) {
     lp_json_set(&result, "options", lp_settings_json(lp_option_settings, &run->options));
     lp_json_set(&result, "rows", lp_json_count(run->data->values.rows));
     lp_json_set(&result, "classes", classes);
-    lp_json_set(&result, "representatives", lp_rows_json(run->answers, 0));
+    lp_json_set(&result, "representatives", lp_rows_json(run->fit->answers, 0));
     lp_json_set(&result, "sources", sources);
     lp_json_set(&result, "propagated_accuracy", accuracy_json(run->trained));
     lp_json_set(&result, "pool_accuracy", accuracy_json(run->pool));
     lp_json_set(&result, "test_accuracy", accuracy_json(run->test));
-    lp_json_set(&result, "audit", audit_json(run->audit));
+    lp_json_set(&result, "audit", lp_audit_json(&run->fit->audit));
     return result;
 }

@@ -1,5 +1,6 @@
 #include "report/run_page.h"
 
+#include "answers/audit.h"
 #include "experiment/gains.h"
 #include "report/pool_map.h"
 #include "report/scores.h"
@@ -10,21 +11,20 @@ static void write_headlines(FILE *stream, const lp_run *run) {
     lp_page_grid_begin(stream);
     lp_page_figure(stream, "rows in the pool", "%zu", run->data->values.rows);
     lp_page_figure(stream, run->answerer == LP_SIMULATED ? "simulated answers" : "answers", "%zu",
-                   run->sources[LP_ANSWER]);
+                   run->answers);
     lp_page_figure(stream, "labels propagated", "%zu", run->sources[LP_PROPAGATED]);
     if (run->pool.count)
         lp_page_figure(stream, "pool accuracy", "%.2f%%", 100 * lp_tally_accuracy(run->pool));
     if (run->test.count)
         lp_page_figure(stream, "test accuracy", "%.2f%%", 100 * lp_tally_accuracy(run->test));
-    if (run->audit.count)
-        lp_page_figure(stream, "audited accuracy", "%.1f%%", 100 * lp_tally_accuracy(run->audit));
+    const lp_audit *audit = &run->fit->audit;
+    if (audit->answered)
+        lp_page_figure(stream, "audited accuracy", "%.1f%%",
+                       100 * (double)audit->right / (double)audit->answered);
     lp_page_grid_end(stream);
-    const lp_interval interval = lp_tally_interval(run->audit);
-    if (run->audit.count)
-        lp_page_text(stream,
-                     "%zu of %zu random rows were right in the audit, so the pool's accuracy lies "
-                     "between %.1f%% and %.1f%% (95%% interval).",
-                     run->audit.right, run->audit.count, 100 * interval.low, 100 * interval.high);
+
+    if (audit->answered)
+        lp_page_text(stream, "Audit: %s.", lp_audit_describe(audit).text);
     else if (!run->pool.count && !run->test.count)
         lp_page_text(stream, "No true labels are known, so neither is the accuracy. To estimate "
                              "it, answer some random rows: labelprop select --audit 100.");
@@ -157,15 +157,14 @@ static lp_status write_doubts(lp_context *ctx, FILE *stream, const lp_run *run) 
     return LP_OK;
 }
 
-lp_status lp_run_page(lp_context *ctx, FILE *stream, lp_prepared *prepared, const lp_run *run,
-                      char *const *argv) {
+lp_status lp_run_page(lp_context *ctx, FILE *stream, const lp_run *run, char *const *argv) {
     const lp_options *options = &run->options;
     LP_SCRATCH(scratch);
     lp_gains gains;
-    LP_TRY(lp_gains_measure(ctx, &scratch, prepared, run, &gains));
+    LP_TRY(lp_gains_measure(ctx, &scratch, run, &gains));
     const char *title, *stages;
-    LP_TRY(lp_format(ctx, &scratch, &title, "%s, from %zu answers", run->data->source,
-                     run->sources[LP_ANSWER]));
+    LP_TRY(
+        lp_format(ctx, &scratch, &title, "%s, from %zu answers", run->data->source, run->answers));
     LP_TRY(
         lp_format(ctx, &scratch, &stages,
                   "Recipe %s: features %s, select %s, propagate %s, percentile %g, classifier %s",
@@ -173,14 +172,14 @@ lp_status lp_run_page(lp_context *ctx, FILE *stream, lp_prepared *prepared, cons
                   options->percentile, options->classifier));
     lp_page_begin(stream, title, stages);
     write_headlines(stream, run);
-    LP_TRY(lp_page_answers(ctx, stream, run->data, run->answers));
+    LP_TRY(lp_page_answers(ctx, stream, run->data, run->fit->answers));
     if (gains.judged) {
         LP_TRY(write_steps(ctx, stream, &gains));
         LP_TRY(lp_page_scores(ctx, stream, gains.judged, &run->fit->classes, gains.prediction));
     }
     if (gains.refit_count)
         LP_TRY(write_percentiles(ctx, stream, run, &gains));
-    LP_TRY(lp_page_pool_map(ctx, stream, prepared, run));
+    LP_TRY(lp_page_pool_map(ctx, stream, run->prepared, run));
     LP_TRY(write_classes(ctx, stream, run));
     LP_TRY(write_doubts(ctx, stream, run));
     lp_page_end(ctx, stream, &(lp_origin){argv, ctx->seed, run->data});

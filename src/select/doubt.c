@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROUNDS = 4 };
+enum { ROUNDS = 4, LEAST_CHECKED = 10 };
 
 /* The share of a cluster's edges that abstains, so that a few stray ones prove nothing. */
 static const float abstaining = 0.02F;
@@ -86,15 +86,13 @@ static int by_doubt(const void *first, const void *second) {
                                 : (a->row > b->row) - (a->row < b->row);
 }
 
-lp_status lp_doubts_find(lp_context *ctx, lp_arena *arena, lp_prepared *prepared,
-                         const lp_options *options, const lp_answers *answers, lp_doubts *doubts) {
-    *doubts = (lp_doubts){0};
-    if (!lp_answers_tally(answers, LP_TRAIN).answered)
-        return LP_OK;
+static lp_status rank(lp_context *ctx, lp_workspace *work, const lp_options *options,
+                      const lp_answers *answers, lp_doubts *doubts) {
+    lp_arena *arena = &doubts->arena;
     LP_SCRATCH(scratch);
     jury j = {0};
-    LP_TRY(lp_prepared_graph(ctx, prepared, &j.graph));
-    LP_TRY(lp_members_find(ctx, &scratch, prepared, options, answers, &j.members));
+    LP_TRY(lp_workspace_graph(ctx, work, &j.graph));
+    LP_TRY(lp_members_find(ctx, &scratch, work, options, answers, &j.members));
     LP_TRY(seat(ctx, arena, &scratch, answers, &j));
     lp_doubt *verdicts;
     LP_NEW(ctx, arena, verdicts, j.members.count);
@@ -109,10 +107,35 @@ lp_status lp_doubts_find(lp_context *ctx, lp_arena *arena, lp_prepared *prepared
     doubts->at = verdicts;
     for (size_t c = 0; c < j.members.count; c++) {
         verdicts[c].row = (size_t)j.members.questions[c];
-        doubts->strong += verdicts[c].doubt >= strong_doubt;
+        verdicts[c].strong = verdicts[c].doubt >= strong_doubt;
+        doubts->strong += verdicts[c].strong;
         if (j.class_of[c] != LP_NO_CLASS)
             verdicts[doubts->count++] = verdicts[c];
     }
     qsort(doubts->at, doubts->count, sizeof *doubts->at, by_doubt);
     return LP_OK;
+}
+
+lp_status lp_doubts_find(lp_context *ctx, lp_workspace *work, const lp_options *options,
+                         const lp_answers *answers, lp_doubts **doubts) {
+    LP_AUTO(lp_doubts_release) lp_doubts *found = NULL;
+    LP_NEW_OBJECT(ctx, found);
+    if (lp_answers_tally(answers, LP_TRAIN).answered)
+        LP_TRY(rank(ctx, work, options, answers, found));
+    found->worth_checking = lp_min(found->count, lp_max(found->strong, LEAST_CHECKED));
+    *doubts = LP_TAKE(found);
+    return LP_OK;
+}
+
+size_t lp_doubts_count(const lp_doubts *doubts) {
+    return doubts->count;
+}
+
+lp_doubt lp_doubts_at(const lp_doubts *doubts, size_t index) {
+    return doubts->at[index];
+}
+
+void lp_doubts_free(lp_doubts *doubts) {
+    if (doubts)
+        lp_arena_clear(&doubts->arena);
 }

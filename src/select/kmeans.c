@@ -1,17 +1,17 @@
 #include "select/select.h"
 
-#include "neighbours/distance.h"
+#include "model/members.h"
 
 static const size_t look_around = 2;
 static const float own_share = 0.45F;
 
 /* A row whose neighbours are near their centres too is less often an odd one out. */
-static lp_status neighbourly_costs(lp_context *ctx, lp_arena *arena, lp_prepared *prepared,
+static lp_status neighbourly_costs(lp_context *ctx, lp_arena *arena, lp_workspace *work,
                                    float **costs) {
     const float *squared = *costs;
     const lp_graph *graph;
     lp_matrix around;
-    LP_TRY(lp_prepared_graph(ctx, prepared, &graph));
+    LP_TRY(lp_workspace_graph(ctx, work, &graph));
     LP_TRY(lp_graph_values_new(ctx, arena, graph, 1, &around));
     for (size_t node = 0; node < graph->nodes; node++)
         *lp_float_row(&around, node) = squared[graph->row_of[node]];
@@ -23,26 +23,24 @@ static lp_status neighbourly_costs(lp_context *ctx, lp_arena *arena, lp_prepared
     return LP_OK;
 }
 
-static lp_status choose(lp_context *ctx, lp_arena *arena, const lp_request *request,
-                        lp_selection *selection) {
-    const lp_matrix *features = &request->prepared->features;
-    lp_clusters *clusters = &selection->clusters;
-    LP_TRY(lp_request_clusters(ctx, arena, request, clusters));
-    if (request->options->repeat_rows && !request->asked_count) {
-        const lp_matrix *space;
-        LP_TRY(
-            lp_prepared_space(ctx, request->prepared, request->options, request->wanted, &space));
-        const lp_rows centres = lp_all_rows(&clusters->centres), rows = lp_all_rows(space);
-        selection->count = centres.count;
-        return lp_nearest(ctx, &centres, &rows, selection->rows);
+static lp_status choose(lp_context *ctx, const lp_query *query, lp_selection *selection) {
+    const lp_clusters *clusters;
+    LP_TRY(lp_workspace_clusters(ctx, query->work, query->options, query->asked, query->asked_count,
+                                 query->wanted, &clusters));
+    if (query->options->repeat_rows && !query->asked_count) {
+        selection->count = clusters->centres.rows;
+        return lp_nearest_to_centres(ctx, query->work, query->options, clusters, selection->rows);
     }
     LP_SCRATCH(scratch);
     float *costs = clusters->squared;
-    if (request->options->smoothing > 0)
-        LP_TRY(neighbourly_costs(ctx, &scratch, request->prepared, &costs));
-    lp_selection_take_least(selection, costs, features->rows);
+    if (query->options->smoothing > 0)
+        LP_TRY(neighbourly_costs(ctx, &scratch, query->work, &costs));
+    const lp_rows rows = lp_all_rows(&query->work->prepared->features);
+    lp_selection_take_least(selection, clusters, query->asked_count, &rows, costs);
     return LP_OK;
 }
 
 const lp_selector lp_selector_kmeans = {
-    {"kmeans", "the row nearest each KMeans centre"}, true, choose};
+    .choice = {"kmeans", "the row nearest each KMeans centre, and later the unsure ones"},
+    .later = &lp_selector_uncertain,
+    .choose = choose};

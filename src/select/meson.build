@@ -2,9 +2,11 @@ sources += files(
   'audit.c',
   'doubt.c',
   'farthest.c',
+  'find.c',
   'kmeans.c',
-  'next.c',
+  'parts.c',
   'random.c',
   'select.c',
   'typical.c',
+  'uncertain.c',
 )

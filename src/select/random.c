@@ -1,16 +1,12 @@
 #include "select/select.h"
 
-static lp_status choose(lp_context *ctx, lp_arena *arena, const lp_request *request,
-                        lp_selection *selection) {
-    LP_UNUSED(arena);
-    const size_t rows = request->prepared->features.rows;
+static lp_status choose(lp_context *ctx, const lp_query *query, lp_selection *selection) {
+    const size_t rows = query->data->values.rows;
     LP_SCRATCH(scratch);
     bool *taken;
-    LP_NEW(ctx, &scratch, taken, rows);
-    for (size_t i = 0; i < request->asked_count; i++)
-        taken[request->asked[i]] = true;
+    LP_TRY(lp_answers_mark(ctx, &scratch, query->answers, rows, &taken));
     lp_random random = lp_random_seeded(ctx->seed);
-    while (selection->count < request->asked_count + request->wanted) {
+    while (selection->count < query->wanted) {
         const size_t row = lp_random_below(&random, rows);
         if (!taken[row])
             selection->rows[selection->count++] = (int32_t)row;
@@ -19,4 +15,5 @@ static lp_status choose(lp_context *ctx, lp_arena *arena, const lp_request *requ
     return LP_OK;
 }
 
-const lp_selector lp_selector_random = {{"random", "uniformly random rows"}, false, choose};
+const lp_selector lp_selector_random = {
+    .choice = {"random", "uniformly random rows"}, .blind = true, .choose = choose};

@@ -1,40 +1,50 @@
-/* Selection: which rows to ask about, from the features alone. */
+/* Selection: which rows to ask about. Every way to choose is a file, and a row of one table. */
 #pragma once
 
-#include "answers/answers.h"
-#include "model/prepared.h"
+#include "model/fit.h"
 
-typedef struct lp_request {
-    lp_prepared *prepared;
+typedef struct lp_query {
+    const lp_data *data; /* Its labels and ids may not be read. */
+    lp_workspace *work;  /* Has no preparation for a selector that is `blind`. */
     const lp_options *options;
-    const int32_t *asked; /* Distinct rows that have a question already. */
+    const lp_answers *answers;
+    const lp_fit *fit; /* The current result, for a selector that needs it. */
+    size_t wanted;     /* For a selector, the pool has at least so many rows left. */
+    const char *label; /* The class that `find` looks for. */
+    size_t row;        /* The question that `parts` splits. */
+    /* lp_select_rows fills these: the rows that have a question, as marks and as a list. */
+    const bool *is_asked;
+    const int32_t *asked;
     size_t asked_count;
-    size_t wanted; /* New rows; the pool has at least so many left. */
-} lp_request;
+} lp_query;
+
+typedef struct lp_selection {
+    int32_t *rows; /* Has room for the wanted ones. */
+    size_t count;
+} lp_selection;
 
 typedef struct lp_selector {
     lp_choice choice;
-    bool has_clusters;
-    /* `selection->rows` starts with the asked rows, and has room for the wanted ones. */
-    lp_status (*choose)(lp_context *ctx, lp_arena *arena, const lp_request *request,
-                        lp_selection *selection);
+    lp_purpose purpose;
+    bool blind, needs_graph, needs_fit;
+    const struct lp_selector
+        *later; /* Takes over once the answers name two classes; may be NULL. */
+    lp_status (*choose)(lp_context *ctx, const lp_query *query, lp_selection *selection);
 } lp_selector;
 
 extern const lp_choices lp_selectors;
 extern const lp_selector lp_selector_kmeans, lp_selector_random, lp_selector_farthest,
-    lp_selector_typical;
+    lp_selector_typical, lp_selector_uncertain, lp_selector_find, lp_selector_audit,
+    lp_selector_parts;
 
-/* KMeans with a cluster grown around each asked row, and a free one for each wanted row. */
-lp_status lp_request_clusters(lp_context *ctx, lp_arena *arena, const lp_request *request,
-                              lp_clusters *clusters);
+/* The selector that the options name, or the one that takes over from it given these answers. */
+lp_status lp_selector_for(lp_context *ctx, const lp_options *options, const lp_answers *answers,
+                          const lp_selector **method);
+/* Appends the chosen rows to `questions`, which may be the query's answers, as open questions. */
+lp_status lp_select_rows(lp_context *ctx, const lp_selector *method, lp_query query,
+                         lp_answers *questions);
 
-/* Has each of the selection's free clusters ask about its member of least cost; -1 if it is empty.
- */
-void lp_selection_take_least(lp_selection *selection, const float *costs, size_t rows);
-
-/* Clusters for the questions that train, with the row that each stands for. Those of one whole
- * selection get that selection's own clusters; around any others, clusters are grown. The result
- * may point into `prepared`, until its next selection. */
-lp_status lp_question_clusters(lp_context *ctx, lp_arena *arena, lp_prepared *prepared,
-                               const lp_options *options, const lp_answers *answers,
-                               lp_selection *selection);
+/* For selectors: appends the member of least cost of each cluster from `first` on. `rows` says what
+ * was clustered. */
+void lp_selection_take_least(lp_selection *selection, const lp_clusters *clusters, size_t first,
+                             const lp_rows *rows, const float *costs);

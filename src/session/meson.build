@@ -1,3 +1,6 @@
 sources += files(
   'options.c',
+  'session.c',
+  'stages.c',
+  'work.c',
 )

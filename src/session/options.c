@@ -84,3 +84,21 @@ lp_status lp_options_recipe(lp_context *ctx, const char *recipe, lp_options *opt
     follow(found, options);
     return LP_OK;
 }
+
+lp_status lp_options_check(lp_context *ctx, const lp_options *options,
+                           const lp_prepared *prepared) {
+    LP_TRY(lp_settings_check(ctx, lp_option_settings, options));
+    if (prepared && !lp_options_share_features(options, &prepared->options))
+        return LP_FAIL(ctx, LP_BAD_OPTION,
+                       "the data was prepared for other features than `features=%s` with these "
+                       "options; prepare it again",
+                       options->features);
+    return LP_OK;
+}
+
+bool lp_options_need_graph(const lp_options *options) {
+    lp_context unheard = {0};
+    const lp_selector *selector = lp_choose(&unheard, &lp_selectors, options->select);
+    const lp_propagator *propagator = lp_choose(&unheard, &lp_propagators, options->propagate);
+    return options->smoothing > 0 || selector->needs_graph || propagator->needs_graph;
+}

@@ -132,9 +132,11 @@ lp_status lp_clustering_judge(lp_context *ctx, lp_clustering *clustering, bool h
                               lp_depth depth) {
     lp_clustering *c = clustering;
     const lp_data *data = held_out ? c->prepared->data->test : c->prepared->data;
-    const lp_matrix *x = &c->prepared->features;
+    LP_SCRATCH(scratch);
+    lp_matrix features = c->prepared->features;
+    const lp_matrix *x = &features;
     if (held_out) {
-        LP_TRY(lp_prepared_test(ctx, c->prepared, &x));
+        LP_TRY(lp_prepared_test(ctx, &scratch, c->prepared, &features));
         LP_TRY(assign_test(ctx, c));
     }
     const int32_t *found = held_out ? c->test_assignments : c->partition.assignments;

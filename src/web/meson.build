@@ -5,7 +5,6 @@ program_sources += files(
   'routes.c',
   'rows.c',
   'server.c',
-  'session.c',
 )
 
 program_libraries += dependency('libmicrohttpd', version: '>=0.9.74')

@@ -1,12 +1,12 @@
-/* What follows from the answers. All of this waits for the work lock. */
+/* What follows from the answers. All of this may wait for a fit. */
 #include "web/routes.h"
 
 #include "graph/map.h"
-#include "model/members.h"
+
 #include "report/doubts.h"
 #include "report/labels.h"
+#include "report/result.h"
 #include "report/run_page.h"
-#include "select/doubt.h"
 
 #include <gsl/gsl_sort_float.h>
 
@@ -14,12 +14,11 @@ enum { MEMBERS_SHOWN = 24, UNSURE_SHOWN = 10 };
 
 /* {x, y}, each with a number for every mapped row. */
 lp_status lp_get_map(lp_context *ctx, const lp_call *call) {
-    lp_sitting *sitting = call->site->sitting;
     lp_rows rows = call->site->mapped;
     if (rows.matrix.columns > 2) {
-        LP_HOLD(&sitting->work_lock);
-        LP_TRY(lp_sitting_prepare(ctx, sitting));
-        rows.matrix = sitting->prepared->features; /* They never change. */
+        const lp_prepared *prepared;
+        LP_TRY(lp_session_prepared(ctx, call->site->session, &prepared));
+        rows.matrix = prepared->features;
     }
     LP_SCRATCH(scratch);
     lp_map map;
@@ -42,22 +41,16 @@ static json_t *numbers_json(const lp_rows *at, const int32_t *numbers) {
 
 /* {clusters: [{row, size, sample}], mapped: the cluster of each mapped row} */
 lp_status lp_get_members(lp_context *ctx, const lp_call *call) {
-    lp_sitting *sitting = call->site->sitting;
-    LP_HOLD(&sitting->work_lock);
-    LP_TRY(lp_sitting_prepare(ctx, sitting));
-    LP_SNAPSHOT(now);
-    LP_TRY(lp_sitting_look(ctx, sitting, &now));
     LP_SCRATCH(scratch);
     lp_members members;
-    LP_TRY(lp_members_find(ctx, &scratch, sitting->prepared, &sitting->options, now.answers,
-                           &members));
+    LP_TRY(lp_session_all_members(ctx, &scratch, call->site->session, &members));
     json_auto_t *clusters = json_array();
     for (size_t c = 0; c < members.count; c++) {
         int32_t sample[MEMBERS_SHOWN];
         lp_rows all = {0};
         LP_TRY(lp_members_sample(ctx, &members, c, MEMBERS_SHOWN, sample, &all.count));
         lp_json_push(&clusters, json_pack("{s:i, s:o, s:o}", "row", members.questions[c], "size",
-                                          lp_json_count(lp_group_size(&members.members, c)),
+                                          lp_json_count(lp_group_size(&members.groups, c)),
                                           "sample", numbers_json(&all, sample)));
     }
     json_auto_t *reply = json_pack(
@@ -67,16 +60,14 @@ lp_status lp_get_members(lp_context *ctx, const lp_call *call) {
 }
 
 /* Each class's rows, and the least sure of those that have no question. */
-static lp_status add_classes(lp_context *ctx, const lp_run *run, const int32_t *class_of,
-                             json_t **result) {
-    const lp_fit *fit = run->fit;
-    const size_t rows = run->data->values.rows;
+static lp_status add_classes(lp_context *ctx, const lp_fit *fit, const int32_t *class_of,
+                             size_t rows, json_t **result) {
     LP_SCRATCH(scratch);
     lp_groups groups;
     bool *asked;
     float *sureness;
     LP_TRY(lp_groups_build(ctx, &scratch, class_of, rows, fit->classes.names.count, &groups));
-    LP_TRY(lp_answers_mark(ctx, &scratch, run->answers, rows, &asked));
+    LP_TRY(lp_answers_mark(ctx, &scratch, fit->answers, rows, &asked));
     LP_NEW(ctx, &scratch, sureness, rows);
     json_t *classes = json_array();
     for (size_t c = 0; c < groups.count; c++) {
@@ -97,60 +88,46 @@ static lp_status add_classes(lp_context *ctx, const lp_run *run, const int32_t *
     return LP_OK;
 }
 
-static lp_status add_doubts(lp_context *ctx, lp_sitting *sitting, json_t **result) {
-    LP_SCRATCH(scratch);
-    lp_doubts doubts;
-    LP_TRY(lp_doubts_find(ctx, &scratch, sitting->prepared, &sitting->options, sitting->fitted,
-                          &doubts));
-    doubts.count = lp_min(doubts.count, lp_max(doubts.strong, LP_DOUBTS_SHOWN));
-    lp_json_set(result, "doubtful", lp_doubts_json(&doubts));
-    return LP_OK;
-}
-
 lp_status lp_get_result(lp_context *ctx, const lp_call *call) {
-    lp_sitting *sitting = call->site->sitting;
-    LP_HOLD(&sitting->work_lock);
-    LP_TRY(lp_sitting_fit(ctx, sitting));
-    const lp_run *run = &sitting->run;
+    lp_session *session = call->site->session;
+    const size_t rows = session->data->values.rows;
+    LP_AUTO(lp_fit_release) lp_fit *fit = NULL;
+    LP_AUTO(lp_doubts_release) lp_doubts *doubts = NULL;
+    size_t version, unreached = 0;
+    LP_TRY(lp_session_fit(ctx, session, &fit, &version));
+    LP_TRY(lp_session_doubts(ctx, session, &doubts));
     LP_SCRATCH(scratch);
     int32_t *class_of;
-    LP_NEW(ctx, &scratch, class_of, run->data->values.rows);
-    for (size_t row = 0; row < run->data->values.rows; row++)
-        class_of[row] =
-            run->fit->sources[row] == LP_UNREACHED ? LP_NO_CLASS : run->fit->result.classes[row];
-    const lp_interval interval = lp_tally_interval(run->audit);
-    json_auto_t *result =
-        json_pack("{s:o, s:o, s:o, s:{s:o, s:o, s:o, s:o}}", "version",
-                  lp_json_count(sitting->fitted_version), "mapped",
-                  numbers_json(&call->site->mapped, class_of), "unreached",
-                  lp_json_count(run->sources[LP_UNREACHED]), "audit", "rows",
-                  lp_json_count(run->audit.count), "right", lp_json_count(run->audit.right), "low",
-                  lp_json_number(interval.low), "high", lp_json_number(interval.high));
-    LP_TRY(add_classes(ctx, run, class_of, &result));
-    LP_TRY(add_doubts(ctx, sitting, &result));
+    LP_NEW(ctx, &scratch, class_of, rows);
+    for (size_t row = 0; row < rows; row++) {
+        unreached += fit->sources[row] == LP_UNREACHED;
+        class_of[row] = fit->sources[row] == LP_UNREACHED ? LP_NO_CLASS : fit->result.classes[row];
+    }
+    json_auto_t *result = json_pack(
+        "{s:o, s:o, s:o, s:o, s:o}", "version", lp_json_count(version), "mapped",
+        numbers_json(&call->site->mapped, class_of), "unreached", lp_json_count(unreached), "audit",
+        lp_audit_json(&fit->audit), "doubtful", lp_doubts_json(doubts, doubts->worth_checking));
+    LP_TRY(add_classes(ctx, fit, class_of, rows, &result));
     return lp_json_print(ctx, call->reply, result);
 }
 
 lp_status lp_get_labels(lp_context *ctx, const lp_call *call) {
-    lp_sitting *sitting = call->site->sitting;
-    LP_HOLD(&sitting->work_lock);
-    LP_TRY(lp_sitting_fit(ctx, sitting));
-    const lp_fit *fit = sitting->run.fit;
-    lp_labels_print(call->reply, sitting->data, fit->model, fit->result, fit->sources);
+    lp_session *session = call->site->session;
+    LP_AUTO(lp_fit_release) lp_fit *fit = NULL;
+    LP_TRY(lp_session_result(ctx, session, &fit));
+    lp_labels_print(call->reply, session->data, fit->model, fit->result, fit->sources);
     return LP_OK;
 }
 
 lp_status lp_get_model(lp_context *ctx, const lp_call *call) {
-    lp_sitting *sitting = call->site->sitting;
-    LP_HOLD(&sitting->work_lock);
-    LP_TRY(lp_sitting_fit(ctx, sitting));
-    lp_store_write(call->reply, &sitting->run.fit->model->store);
+    LP_AUTO(lp_fit_release) lp_fit *fit = NULL;
+    LP_TRY(lp_session_result(ctx, call->site->session, &fit));
+    lp_store_write(call->reply, &fit->model->store);
     return LP_OK;
 }
 
 lp_status lp_get_report(lp_context *ctx, const lp_call *call) {
-    lp_sitting *sitting = call->site->sitting;
-    LP_HOLD(&sitting->work_lock);
-    LP_TRY(lp_sitting_fit(ctx, sitting));
-    return lp_run_page(ctx, call->reply, sitting->prepared, &sitting->run, call->site->command);
+    LP_RUN(run);
+    LP_TRY(lp_run_score(ctx, call->site->session, &run));
+    return lp_run_page(ctx, call->reply, &run, call->site->command);
 }

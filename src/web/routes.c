@@ -53,7 +53,7 @@ const lp_route *lp_route_find(const char *method, const char *path) {
 
 lp_status lp_call_row(lp_context *ctx, const lp_call *call, const json_t *value, size_t *row) {
     *row = (size_t)json_integer_value(value);
-    if (!json_is_integer(value) || *row >= call->site->sitting->data->values.rows)
+    if (!json_is_integer(value) || *row >= call->site->session->data->values.rows)
         return LP_FAIL(ctx, LP_BAD_OPTION, "the pool has no such row");
     return LP_OK;
 }

@@ -4,19 +4,22 @@
 #include "base/texts.h"
 #include "render/picture.h"
 #include "report/json.h"
-#include "web/session.h"
+#include "session/session.h"
+#include "web/keys.h"
 
 #include <stdatomic.h>
 
 /* What all requests share. */
 typedef struct lp_site {
-    lp_sitting *sitting;
+    lp_session *session;
     const char *token;
     char *const *command; /* The `labelprop run` that gives the same result. */
     lp_painter painter;
     lp_rows mapped; /* The rows that the map shows. */
     atomic_bool ready;
 
+    pthread_mutex_t keys_lock;
+    lp_keys keys;
     pthread_mutex_t notes_lock;
     lp_arena notes_arena;
     lp_texts notes;

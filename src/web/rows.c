@@ -11,15 +11,15 @@ static size_t count_fields(const lp_data *data) {
 }
 
 lp_status lp_get_pool(lp_context *ctx, const lp_call *call) {
-    const lp_sitting *sitting = call->site->sitting;
-    const lp_data *data = sitting->data;
+    const lp_session *session = call->site->session;
+    const lp_data *data = session->data;
     json_t *fields = json_array();
     for (size_t j = 0; j < count_fields(data); j++)
         lp_json_push(&fields, data->column_names.count ? lp_json_text(data->column_names.at[j])
                                                        : json_sprintf("column %zu", j));
     json_auto_t *pool =
         json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:b, s:b}", "source",
-                  lp_json_text(data->source), "answers", lp_json_text(sitting->log.path), "rows",
+                  lp_json_text(data->source), "answers", lp_json_text(session->path), "rows",
                   lp_json_count(data->values.rows), "columns", lp_json_count(data->values.columns),
                   "fields", fields, "height", lp_json_count(call->site->painter.height), "width",
                   lp_json_count(call->site->painter.width), "photos", data->folder && data->resized,
@@ -57,7 +57,7 @@ lp_status lp_get_pictures(lp_context *ctx, const lp_call *call) {
 lp_status lp_get_photo(lp_context *ctx, const lp_call *call) {
     size_t row;
     LP_TRY(lp_call_row(ctx, call, call->arguments, &row));
-    const lp_data *data = call->site->sitting->data;
+    const lp_data *data = call->site->session->data;
     if (!data->folder)
         return LP_FAIL(ctx, LP_BAD_OPTION, "the pool is no folder of pictures");
     LP_SCRATCH(scratch);
@@ -73,7 +73,7 @@ lp_status lp_get_photo(lp_context *ctx, const lp_call *call) {
 
 /* [row, ...] gives each one's name, if it has one, and a table's values. */
 lp_status lp_get_fields(lp_context *ctx, const lp_call *call) {
-    const lp_data *data = call->site->sitting->data;
+    const lp_data *data = call->site->session->data;
     size_t rows[MOST_ROWS], count;
     LP_TRY(list_rows(ctx, call, rows, &count));
     json_auto_t *list = json_array();

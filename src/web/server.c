@@ -203,15 +203,16 @@ static lp_status make_token(lp_context *ctx, char *token) {
     return LP_OK;
 }
 
-lp_status lp_server_start(lp_context *ctx, lp_sitting *sitting, uint16_t port, char *const *command,
+lp_status lp_server_start(lp_context *ctx, lp_session *session, uint16_t port, char *const *command,
                           lp_server **server) {
     LP_AUTO(lp_server_release) lp_server *s = NULL;
     LP_NEW_OBJECT(ctx, s);
     s->caller = *ctx;
-    s->site = (lp_site){sitting, s->token, command, .notes_lock = PTHREAD_MUTEX_INITIALIZER};
-    const lp_rows rows = lp_all_rows(&sitting->data->values);
+    s->site = (lp_site){session, s->token, command, .keys_lock = PTHREAD_MUTEX_INITIALIZER,
+                        .notes_lock = PTHREAD_MUTEX_INITIALIZER};
+    const lp_rows rows = lp_all_rows(&session->data->values);
     LP_TRY(lp_rows_sample(ctx, &s->arena, &rows, MAPPED_ROWS, &s->site.mapped));
-    LP_TRY(lp_painter_new(ctx, &s->arena, sitting->data, &s->site.painter));
+    LP_TRY(lp_painter_new(ctx, &s->arena, session->data, &s->site.painter));
     LP_TRY(make_token(ctx, s->token));
     const struct sockaddr_in loopback = {
         .sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};

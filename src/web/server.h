@@ -2,14 +2,14 @@
  * requests that carry its token and come from its own page. */
 #pragma once
 
-#include "web/session.h"
+#include "session/session.h"
 
 typedef struct lp_server lp_server;
 
 /* Port 0 is any free one. Requests are served on other threads, with the context's seed and thread
  * count; its notes are heard from those threads, one at a time. The report quotes `command`, an
  * argument vector. */
-lp_status lp_server_start(lp_context *ctx, lp_sitting *sitting, uint16_t port, char *const *command,
+lp_status lp_server_start(lp_context *ctx, lp_session *session, uint16_t port, char *const *command,
                           lp_server **server);
 /* With the token. */
 const char *lp_server_address(const lp_server *server);

@@ -129,14 +129,14 @@ static lp_status read_fixture(lp_context *ctx, const char *name, lp_data **data)
     return lp_data_read(ctx, path, NULL, data);
 }
 
-static lp_status write_results(lp_context *ctx, lp_prepared *prepared, const lp_run *run) {
+static lp_status write_results(lp_context *ctx, const lp_run *run) {
     LP_OUTPUTS(outputs);
     FILE *stream;
     LP_TRY(lp_outputs_open(ctx, &outputs, "out/all", &stream));
     lp_labels_print(stream, run->data, run->fit->model, run->fit->result, run->fit->sources);
     json_auto_t *json = lp_run_json(run, 0);
     LP_TRY(lp_json_print(ctx, stream, json));
-    return lp_run_page(ctx, stream, prepared, run, (char *[]){"labelprop", NULL});
+    return lp_run_page(ctx, stream, run, (char *[]){"labelprop", NULL});
 }
 
 static lp_status run_and_report(lp_context *ctx, const job *j, uint64_t *result) {
@@ -145,13 +145,13 @@ static lp_status run_and_report(lp_context *ctx, const job *j, uint64_t *result)
     lp_options options = lp_options_default();
     LP_TRY(lp_options_recipe(ctx, j->setting, &options));
     options.budget = 6;
-    LP_AUTO(lp_prepared_release) lp_prepared *prepared = NULL;
-    LP_TRY(lp_prepare(ctx, data, &options, &prepared));
+    LP_AUTO(lp_session_release) lp_session *session = NULL;
+    LP_TRY(lp_session_open(ctx, data, &options, NULL, &session));
     LP_RUN(run);
-    LP_TRY(lp_run_once(ctx, prepared, &options, NULL, &run));
+    LP_TRY(lp_run_once(ctx, session, &options, NULL, &run));
     for (size_t row = 0; row < data->values.rows; row++)
         mix(result, lp_fit_label(run.fit, row));
-    return write_results(ctx, prepared, &run);
+    return write_results(ctx, &run);
 }
 
 TEST(a_run) {

@@ -53,9 +53,9 @@ static lp_status classify(cli *app) {
     if (!r.pool.classes)
         lp_note(ctx, "the training accuracy is of a sample; --scores all measures every row");
     if (data->test && data->test->labels) {
-        const lp_matrix *features;
-        LP_TRY(lp_prepared_test(ctx, prepared, &features));
-        LP_TRY(lp_model_judge(ctx, &app->arena, model, data->test, features, features->rows,
+        lp_matrix features;
+        LP_TRY(lp_prepared_test(ctx, &app->arena, prepared, &features));
+        LP_TRY(lp_model_judge(ctx, &app->arena, model, data->test, &features, features.rows,
                               &r.test, &r.test_tally));
     }
     json_auto_t *result = json_pack("{s:s, s:o, s:o, s:o, s:o, s:o, s:o}", "method", options.method,

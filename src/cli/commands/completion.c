@@ -5,7 +5,8 @@
 static void print_names(const lp_choices *choices) {
     fputs("words='", stdout);
     for (size_t i = 0; i < choices->count; i++)
-        printf(" %s", lp_choice_at(choices, i)->name);
+        if (!lp_choice_at(choices, i)->hidden)
+            printf(" %s", lp_choice_at(choices, i)->name);
     puts("' ;;");
 }
 

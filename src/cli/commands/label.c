@@ -35,7 +35,7 @@ static void catch_interrupts(void) {
     sigaction(SIGTERM, &action, NULL);
 }
 
-/* The arguments of the `run` that gives this sitting's result. */
+/* The arguments of the `run` that gives this session's result. */
 static lp_status run_command(cli *app, char *const **command) {
     const char **words;
     LP_NEW(&app->ctx, &app->arena, words, app->operand_count + 2 * app->given_count + 3);
@@ -54,18 +54,18 @@ static lp_status run_command(cli *app, char *const **command) {
     return LP_OK;
 }
 
-static lp_status ask_on_page(cli *app, lp_sitting *sitting, size_t port, FILE *screen) {
+static lp_status ask_on_page(cli *app, lp_session *session, size_t port, FILE *screen) {
     lp_context *ctx = &app->ctx;
     char *const *command;
     LP_TRY(run_command(app, &command));
     LP_AUTO(lp_server_release) lp_server *server = NULL;
-    LP_TRY(lp_server_start(ctx, sitting, (uint16_t)port, command, &server));
+    LP_TRY(lp_server_start(ctx, session, (uint16_t)port, command, &server));
     cli_clear_bar(app);
     fprintf(screen, "Answers are saved as you give them; Ctrl-C stops. Open %s\n",
             lp_server_address(server));
     fflush(screen);
     lp_context shared = lp_server_context(server);
-    LP_TRY(lp_context_adopt(ctx, &shared, lp_sitting_begin(&shared, sitting)));
+    LP_TRY(lp_context_adopt(ctx, &shared, lp_session_begin(&shared, session)));
     catch_interrupts();
     lp_server_ready(server);
     while (sem_wait(&interrupted) != 0) {
@@ -73,26 +73,26 @@ static lp_status ask_on_page(cli *app, lp_sitting *sitting, size_t port, FILE *s
     return LP_OK;
 }
 
-static lp_status ask_in_terminal(cli *app, lp_sitting *sitting, FILE *screen) {
-    LP_TRY(lp_sitting_begin(&app->ctx, sitting));
+static lp_status ask_in_terminal(cli *app, lp_session *session, FILE *screen) {
+    LP_TRY(lp_session_begin(&app->ctx, session));
     if (!isatty(STDIN_FILENO))
-        return cli_ask_by_lines(app, sitting, screen);
+        return cli_ask_by_lines(app, session, screen);
     catch_interrupts();
-    return cli_ask_by_keys(app, sitting, screen);
+    return cli_ask_by_keys(app, session, screen);
 }
 
-static lp_status summarise(cli *app, lp_sitting *sitting) {
+static lp_status summarise(cli *app, lp_session *session) {
     LP_SNAPSHOT(now);
-    LP_TRY(lp_sitting_look(&app->ctx, sitting, &now));
+    LP_TRY(lp_session_look(&app->ctx, session, &now));
     const size_t answered = lp_answers_tally(now.answers, LP_TRAIN).answered;
     const size_t audited = lp_answers_tally(now.answers, LP_AUDIT).answered;
     const size_t open = lp_answers_open(now.answers);
-    cli_row(app, "Answers", "%zu, in %s", answered, sitting->log.path);
+    cli_row(app, "Answers", "%zu, in %s", answered, session->path);
     if (audited)
         cli_row(app, "Audited rows", "%zu", audited);
     cli_row(app, "Open questions", "%zu", open);
     json_auto_t *result = json_pack(
-        "{s:o, s:o, s:o, s:o}", "rows", lp_json_count(sitting->data->values.rows), "answered",
+        "{s:o, s:o, s:o, s:o}", "rows", lp_json_count(session->data->values.rows), "answered",
         lp_json_count(answered), "audited", lp_json_count(audited), "open", lp_json_count(open));
     return cli_json(app, result);
 }
@@ -106,13 +106,13 @@ static lp_status label(cli *app) {
     LP_TRY(cli_apply(app, settings, &own));
     LP_AUTO(lp_data_release) lp_data *data = NULL;
     LP_TRY(cli_read_data(app, 0, &data));
-    LP_SITTING(sitting);
-    LP_TRY(lp_sitting_open(&app->ctx, path, data, &options, &sitting));
+    LP_AUTO(lp_session_release) lp_session *session = NULL;
+    LP_TRY(lp_session_open(&app->ctx, data, &options, path, &session));
     signal(SIGXFSZ, SIG_IGN); /* A quota is then an error like a full disk. */
     FILE *screen = app->common.json ? stderr : stdout;
-    LP_TRY(own.terminal ? ask_in_terminal(app, &sitting, screen)
-                        : ask_on_page(app, &sitting, own.port, screen));
-    return summarise(app, &sitting);
+    LP_TRY(own.terminal ? ask_in_terminal(app, session, screen)
+                        : ask_on_page(app, session, own.port, screen));
+    return summarise(app, session);
 }
 
 const cli_command cli_label = {

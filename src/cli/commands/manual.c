@@ -15,6 +15,8 @@ static void print_table(const lp_setting *table) {
         print_text(" \\fI", table->value ? table->value : "", "\\fR\n");
         print_text("", table->help, "\n");
         for (size_t i = 0; table->choices && i < table->choices->count; i++) {
+            if (lp_choice_at(table->choices, i)->hidden)
+                continue;
             print_text(".br\n\\fB", lp_choice_at(table->choices, i)->name, "\\fR: ");
             print_text("", lp_choice_at(table->choices, i)->summary, "\n");
         }

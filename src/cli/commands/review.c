@@ -16,7 +16,7 @@ static void print_table(const lp_data *data, const lp_doubts *doubts) {
     printf("%8s  %5s   %-*s  Suggested\n", "Row", "Doubt", LABEL_WIDTH, "Answer");
     for (size_t i = 0; i < doubts->count; i++) {
         const lp_doubt *d = &doubts->at[i];
-        printf("%8zu  %5.2f%c  ", d->row, d->doubt, i < doubts->strong ? '!' : ' ');
+        printf("%8zu  %5.2f%c  ", d->row, d->doubt, d->strong ? '!' : ' ');
         print_label(d->label);
         print_label(d->suggested == d->label ? "" : d->suggested);
         cli_print_text(stdout, lp_row_caption(data, d->row).text);
@@ -36,14 +36,15 @@ static lp_status review(cli *app) {
     LP_TRY(lp_answers_read(ctx, path, data, &answers));
     if (!lp_answers_tally(answers, LP_TRAIN).answered)
         return LP_FAIL(ctx, LP_BAD_INPUT, "%s: no question has an answer yet", path);
-    LP_AUTO(lp_prepared_release) lp_prepared *prepared = NULL;
-    LP_TRY(lp_prepare(ctx, data, &options, &prepared));
-    lp_doubts doubts;
-    LP_TRY(lp_doubts_find(ctx, &app->arena, prepared, &options, answers, &doubts));
+    LP_AUTO(lp_session_release) lp_session *session = NULL;
+    LP_AUTO(lp_doubts_release) lp_doubts *doubts = NULL;
+    LP_TRY(lp_session_open(ctx, data, &options, NULL, &session));
+    LP_TRY(lp_session_restart(ctx, session, &options, answers));
+    LP_TRY(lp_session_doubts(ctx, session, &doubts));
     cli_clear_bar(app);
     if (!app->common.json)
-        print_table(data, &doubts);
-    json_auto_t *result = json_pack("{s:o}", "doubtful", lp_doubts_json(&doubts));
+        print_table(data, doubts);
+    json_auto_t *result = json_pack("{s:o}", "doubtful", lp_doubts_json(doubts, doubts->count));
     return cli_json(app, result);
 }
 

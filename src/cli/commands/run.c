@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 
+#include "answers/audit.h"
 #include "report/labels.h"
 #include "report/result.h"
 #include "report/run_page.h"
@@ -11,8 +12,8 @@ static void print_table(cli *app, const lp_run *run) {
                                             [LP_SIMULATED] = "simulated from the data's labels"};
     const size_t trained = run->sources[LP_ANSWER] + run->sources[LP_PROPAGATED];
     cli_row(app, "Rows", "%zu", run->data->values.rows);
-    cli_row(app, "Answers", "%zu in %zu classes, %s", run->sources[LP_ANSWER],
-            run->fit->classes.names.count, answerers[run->answerer]);
+    cli_row(app, "Answers", "%zu in %zu classes, %s", run->answers, run->fit->learned,
+            answerers[run->answerer]);
     if (run->trained.count)
         cli_row(app, "Labels propagated", "%zu with the answers; %zu are right (%.2f%%)", trained,
                 run->trained.right, 100 * lp_tally_accuracy(run->trained));
@@ -22,16 +23,12 @@ static void print_table(cli *app, const lp_run *run) {
         cli_row(app, "Unreached rows", "%zu", run->sources[LP_UNREACHED]);
     cli_accuracy_row(app, "Pool accuracy", run->pool, "");
     cli_accuracy_row(app, "Test accuracy", run->test, "");
-    const lp_interval interval = lp_tally_interval(run->audit);
-    if (run->audit.count)
-        cli_row(app, "Audited accuracy", "%.1f%% (%zu of %zu); 95%% interval %.1f%% to %.1f%%",
-                100 * lp_tally_accuracy(run->audit), run->audit.right, run->audit.count,
-                100 * interval.low, 100 * interval.high);
+    if (run->fit->audit.answered)
+        cli_row(app, "Audited accuracy", "%s", lp_audit_describe(&run->fit->audit).text);
     cli_row(app, "Seconds", "%.2f", lp_clock() - app->started);
 }
 
-static lp_status write_out(cli *app, const char *folder, lp_prepared *prepared, const lp_run *run,
-                           const json_t *result) {
+static lp_status write_out(cli *app, const char *folder, const lp_run *run, const json_t *result) {
     lp_context *ctx = &app->ctx;
     const lp_fit *fit = run->fit;
     LP_OUTPUTS(outputs);
@@ -43,7 +40,7 @@ static lp_status write_out(cli *app, const char *folder, lp_prepared *prepared, 
     LP_TRY(lp_outputs_open_in(ctx, &outputs, folder, "result.json", &stream));
     LP_TRY(lp_json_print(ctx, stream, result));
     LP_TRY(lp_outputs_open_in(ctx, &outputs, folder, "report.html", &stream));
-    LP_TRY(lp_run_page(ctx, stream, prepared, run, app->argv));
+    LP_TRY(lp_run_page(ctx, stream, run, app->argv));
     LP_TRY(lp_outputs_spare(ctx, &outputs, cli_text(app, "answers")));
     return cli_commit_results(app, run->data, &outputs);
 }
@@ -56,23 +53,23 @@ static lp_status run_job(cli *app) {
     LP_AUTO(lp_data_release) lp_data *data = NULL;
     LP_TRY(cli_read_data(app, 0, &data));
     LP_AUTO(lp_answers_release) lp_answers *answers = NULL;
-    LP_TRY(answers_path ? lp_answers_read(ctx, answers_path, data, &answers)
-                        : lp_run_check_labels(ctx, data));
+    if (answers_path)
+        LP_TRY(lp_answers_read(ctx, answers_path, data, &answers));
     const double read_seconds = lp_clock() - app->started;
-    LP_AUTO(lp_prepared_release) lp_prepared *prepared = NULL;
-    LP_TRY(lp_prepare(ctx, data, &options, &prepared));
+    LP_AUTO(lp_session_release) lp_session *session = NULL;
+    LP_TRY(lp_session_open(ctx, data, &options, NULL, &session));
     LP_RUN(run);
-    LP_TRY(lp_run_once(ctx, prepared, &options, answers, &run));
+    LP_TRY(lp_run_once(ctx, session, &options, answers, &run));
 
     json_auto_t *result = lp_run_json(&run, ctx->seed);
     lp_json_set(&result, "seconds",
                 json_pack("{s:f, s:f, s:f, s:f, s:f, s:f, s:f, s:f}", "read", read_seconds,
-                          "features", prepared->feature_seconds, "graph", prepared->graph_seconds,
-                          "select", run.select_seconds, "propagate", run.fit->propagate_seconds,
-                          "train", run.fit->train_seconds, "score", run.score_seconds, "total",
-                          lp_clock() - app->started));
+                          "features", run.prepared->feature_seconds, "graph",
+                          run.prepared->graph_seconds, "select", run.select_seconds, "propagate",
+                          run.fit->propagate_seconds, "train", run.fit->train_seconds, "score",
+                          run.score_seconds, "total", lp_clock() - app->started));
     if (out)
-        LP_TRY(write_out(app, out, prepared, &run, result));
+        LP_TRY(write_out(app, out, &run, result));
     print_table(app, &run);
     if (out)
         cli_row(app, "Written to", "%s", out);

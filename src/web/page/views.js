@@ -206,9 +206,10 @@ function drawAside() {
     ? sizes.map((size) => classBar(size, most)) : [hint("Shown once there are two classes.")]);
   const audit = result?.audit;
   fill(byId("audit"), [audit], () => audit?.rows
-    ? [element("b", "", percent(audit.right / audit.rows)),
+    ? [element("b", "", percent(audit.accuracy)),
       hint(`95% interval ${percent(audit.low)} to ${percent(audit.high)}, ` +
-        `from ${counted(audit.rows, "random row")}`)]
+        `from ${counted(audit.rows, "random row")}` +
+        (audit.unanswered ? `; ${audit.unanswered} unanswered count both ways` : ""))]
     : [hint("Unknown until you audit some random rows.")]);
   document.body.classList.toggle("has-result", Boolean(result));
   document.body.dataset.current = result?.version === store.state.version && !store.unsaved.length;

@@ -2,9 +2,8 @@
  * question, as the rows of a class not yet seen do. Questions are then placed one by one where they
  * most shorten the way from needy rows to their nearest question, which is greedy facility
  * location. So a question is typical of many unsure rows, and no two go to the same ones. */
-#include "select/next.h"
+#include "select/select.h"
 
-#include "model/fit.h"
 #include "neighbours/nearest.h"
 
 #include <math.h>
@@ -28,25 +27,9 @@ typedef struct sample {
     size_t count;
 } sample;
 
-bool lp_answers_guide(const lp_answers *answers, const lp_selector *method) {
-    const char *first = NULL;
-    for (size_t i = 0; method == &lp_selector_kmeans && i < answers->count; i++) {
-        if (!lp_question_trains(&answers->at[i]))
-            continue;
-        first = first ? first : answers->at[i].label;
-        if (!lp_labels_agree(first, answers->at[i].label))
-            return true;
-    }
-    return false;
-}
-
 /* Doubt that all rows share tells none apart, so it is measured from the surest. Squaring it keeps
  * many slightly unsure rows from outweighing the few that are wrong. */
-static lp_status find_unsure(lp_context *ctx, const lp_request *request, const lp_answers *answers,
-                             float *unsure) {
-    LP_AUTO(lp_fit_release) lp_fit *fit = NULL;
-    LP_TRY(lp_fit_answers(ctx, request->prepared, request->options, answers, &fit));
-    const size_t rows = request->prepared->features.rows;
+static void find_unsure(const lp_fit *fit, size_t rows, float *unsure) {
     float surest = 0;
     for (size_t row = 0; row < rows; row++)
         if (fit->sources[row] != LP_ANSWER)
@@ -55,7 +38,6 @@ static lp_status find_unsure(lp_context *ctx, const lp_request *request, const l
         const float lack = surest - fit->result.confidence[row];
         unsure[row] = fit->sources[row] == LP_UNREACHED ? 1 : lack * lack;
     }
-    return LP_OK;
 }
 
 static lp_status add_questions(lp_context *ctx, planner *p, const int32_t *rows, size_t count) {
@@ -154,38 +136,33 @@ static lp_status plan_round(lp_context *ctx, planner *p, size_t wanted, lp_selec
     return LP_OK;
 }
 
-lp_status lp_choose_next(lp_context *ctx, lp_arena *arena, const lp_request *request,
-                         const lp_answers *answers, lp_selection *selection) {
-    const size_t rows = request->prepared->features.rows;
-    const size_t end = request->asked_count + request->wanted;
+static lp_status choose(lp_context *ctx, const lp_query *query, lp_selection *selection) {
+    const size_t rows = query->data->values.rows, wanted = query->wanted;
     LP_SCRATCH(scratch);
     planner p = {.random = lp_random_seeded(ctx->seed)};
-    LP_TRY(lp_answers_mark(ctx, &scratch, answers, rows, &p.asked));
+    LP_TRY(lp_answers_mark(ctx, &scratch, query->answers, rows, &p.asked));
     LP_NEW(ctx, &scratch, p.unsure, rows);
     LP_NEW(ctx, &scratch, p.nearest, rows);
-    LP_TRY(find_unsure(ctx, request, answers, p.unsure));
+    find_unsure(query->fit, rows, p.unsure);
     for (size_t row = 0; row < rows; row++)
         p.nearest[row] = INFINITY;
 
     int32_t *training;
     size_t count;
-    LP_TRY(lp_answers_training_rows(ctx, &scratch, answers, &training, &count));
     const lp_matrix *space;
-    LP_TRY(lp_prepared_space(ctx, request->prepared, request->options, count + request->wanted,
-                             &space));
+    LP_TRY(lp_answers_training_rows(ctx, &scratch, query->answers, &training, &count));
+    LP_TRY(lp_workspace_space(ctx, query->work, query->options, count + wanted, &space));
     p.space = *space;
-
-    *selection = (lp_selection){0};
-    LP_NEW(ctx, arena, selection->rows, end);
-    for (; selection->count < request->asked_count; selection->count++)
-        selection->rows[selection->count] = request->asked[selection->count];
-    for (const int32_t *fresh = training; count && selection->count < end;) {
+    for (const int32_t *fresh = training; count && selection->count < wanted;) {
         const size_t first = selection->count;
-        LP_TRY(lp_progress(ctx, "choosing questions", (double)first / (double)end));
+        LP_TRY(lp_progress(ctx, "choosing questions", (double)first / (double)wanted));
         LP_TRY(add_questions(ctx, &p, fresh, count));
-        LP_TRY(plan_round(ctx, &p, lp_min(end - first, MOST_IN_A_ROUND), selection));
+        LP_TRY(plan_round(ctx, &p, lp_min(wanted - first, MOST_IN_A_ROUND), selection));
         fresh = selection->rows + first;
         count = selection->count - first;
     }
     return LP_OK;
 }
+
+const lp_selector lp_selector_uncertain = {
+    .choice = {"uncertain", .hidden = true}, .needs_fit = true, .choose = choose};

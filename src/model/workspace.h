@@ -1,0 +1,42 @@
+/* What one thread derives from a preparation, and keeps because selection after selection and fit
+ * after fit ask for it again. Each result lasts until its function is called with other arguments.
+ */
+#pragma once
+
+#include "kmeans/kmeans.h"
+#include "model/prepared.h"
+
+/* Clusters, and all that they depend on. */
+typedef struct lp_kept_clusters {
+    lp_arena arena;
+    uint32_t seed;
+    double smoothing;
+    lp_kmeans_options kmeans; /* Has no clusters until they are made. */
+    lp_clusters clusters;
+} lp_kept_clusters;
+
+/* All zero but for `prepared` is ready for use. */
+typedef struct lp_workspace {
+    const lp_prepared *prepared;
+    lp_arena arena, space_arena;
+    lp_graph graph; /* If the preparation has none. */
+    lp_matrix test_features, space;
+    size_t space_steps; /* How far `space` was walked; 0 if there is none. */
+    lp_kept_clusters free, anchored;
+} lp_workspace;
+
+/* Declares a workspace that is cleared at the end of the enclosing scope. */
+#define LP_WORKSPACE(name, of) LP_AUTO(lp_workspace_clear) lp_workspace name = {.prepared = (of)}
+
+void lp_workspace_clear(lp_workspace *work);
+lp_status lp_workspace_graph(lp_context *ctx, lp_workspace *work, const lp_graph **graph);
+/* The features of the data's test set, which it must have. */
+lp_status lp_workspace_test(lp_context *ctx, lp_workspace *work, const lp_matrix **features);
+/* Where rows are clustered when there are `questions` of them to ask about: the features, smoothed
+ * over the graph if the options say so. */
+lp_status lp_workspace_space(lp_context *ctx, lp_workspace *work, const lp_options *options,
+                             size_t questions, const lp_matrix **space);
+/* KMeans in that space, with a cluster grown around each of the anchors, and `more` free ones. */
+lp_status lp_workspace_clusters(lp_context *ctx, lp_workspace *work, const lp_options *options,
+                                const int32_t *anchors, size_t anchor_count, size_t more,
+                                const lp_clusters **clusters);
