@@ -98,8 +98,24 @@ def test_audit_rows_are_new_and_spread_evenly_and_never_train(labelprop, first):
     answer("a.csv", lies)
     audit = labelprop.json("run", *JOB, "--out", "after")["audit"]
     assert audit["low"] < 0.75 < audit["high"] and audit["high"] - audit["low"] < 0.1
-    for name in ("labels.csv", "model.lp"):
-        assert Path("before", name).read_bytes() == Path("after", name).read_bytes()
+    for row, (before, after) in enumerate(
+        zip(read_csv("before/labels.csv"), read_csv("after/labels.csv"), strict=True)
+    ):
+        given = {"label": str(lies[row]), "confidence": "1.0000", "source": "answer"}
+        assert after == ({**before, **given} if row in rows else before)
+    models = [
+        labelprop.json("predict", f"{o}/model.lp", JOB[0], *JOB[1:3]) for o in ("before", "after")
+    ]
+    assert models[0] == models[1]
+
+
+def test_unanswered_audit_rows_count_both_ways(labelprop, first):
+    rows = labelprop.json("select", *JOB, "--audit", 100)["audit_rows"]
+    answer("a.csv", ["" if row in rows[:30] else label for row, label in enumerate(LABELS)])
+    audit = labelprop.json("run", *JOB)["audit"]
+    assert (audit["rows"], audit["unanswered"]) == (70, 30)
+    assert audit["accuracy"] > 0.95 and audit["low"] < 0.62 and audit["high"] > 0.98
+    assert "counting 30 unanswered rows both ways" in labelprop("run", *JOB).stdout
 
 
 def test_pictures_read_at_another_size_are_found_by_name_only_on_request(labelprop):

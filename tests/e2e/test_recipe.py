@@ -1,17 +1,23 @@
 """What the default recipe and its stages promise."""
 
+import re
+import subprocess
+
 import numpy as np
 import pytest
-from support import digits, read_csv, write_csv, write_idx_folder, write_table
+from support import PROGRAM, digits, read_csv, write_csv, write_idx_folder, write_table
 
 IMAGES, LABELS = digits()
+HELP = subprocess.check_output([PROGRAM, "run", "--help"], text=True)
 STAGES = {
-    "--features": ["raw", "standard", "pca", "distances", "image", "table"],
-    "--select": ["kmeans", "random", "farthest", "typical"],
-    "--propagate": ["none", "cluster", "graph", "laplace", "spreading", "poisson"],
-    "--classifier": ["logistic", "ovr", "newton", "landmarks"],
+    stage: re.findall(r"^ +(\S+)", re.search(rf"{stage} NAME.*\n((?: {{9}}.*\n)+)", HELP)[1], re.M)
+    for stage in ("--features", "--select", "--propagate", "--classifier")
 }
 METHODS = [(stage, name) for stage, names in STAGES.items() for name in names]
+# The accuracy on digits that a method must pass, where that is not 0.95.
+BARS = {"distances": 0.87} | dict.fromkeys(
+    ("raw", "standard", "pca", "table", "none", "random"), 0.91
+)
 
 
 def test_the_digits_reach_their_target(labelprop):
@@ -24,7 +30,7 @@ def test_every_method_learns_and_its_model_predicts_the_same(labelprop, method):
     write_idx_folder("data", IMAGES, LABELS)
     accuracy = labelprop.json("run", "data", *method, "--out", "o")["test_accuracy"]
     predicted = labelprop.json("predict", "o/model.lp", "data")["labels"]
-    assert accuracy > 0.8
+    assert accuracy > BARS.get(method[1], 0.95)
     assert np.mean(np.array(predicted, int) == LABELS[-400:]) == pytest.approx(accuracy)
 
 

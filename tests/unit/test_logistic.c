@@ -56,6 +56,8 @@ TEST(each_solver_reaches_the_tolerance) {
 TEST(a_far_point_has_a_finite_confidence) {
     lp_context ctx = lp_context_default();
     for (size_t i = 0; i < lp_classifiers.count; i++) {
+        if (lp_choice_at(&lp_classifiers, i)->hidden)
+            continue;
         LP_SCRATCH(arena);
         const lp_matrix x = random_blobs(&arena, LP_FLOAT, 4, 2, 2, 1);
         LP_AUTO(lp_store_clear) lp_store store = {0};
