@@ -91,7 +91,7 @@ static void combine(const solver *s, lanes *out, lanes *a, const lanes factors, 
 }
 
 /* Starts from u = b, which `solution` holds; the residual is then follow P b. */
-static lp_status converge(lp_context *ctx, const solver *s) {
+static lp_status converge(lp_context *ctx, const solver *s, bool *stopped) {
     step(ctx, s->graph, LP_PAD, NULL, *s->solution, *s->residual);
     for (size_t node = 0; node < s->graph->nodes; node++)
         for (size_t j = 0; j < LP_PAD; j++)
@@ -111,7 +111,7 @@ static lp_status converge(lp_context *ctx, const solver *s) {
             worst = fmax(worst, open ? sqrt(norms[j] / first[j]) : 0);
         }
         if (worst == 0)
-            break;
+            return LP_OK;
         LP_TRY(lp_progress(ctx, "propagating", fmax(0, log(worst) / log(tolerance))));
         combine(s, s->solution, s->solution, factors, 1, s->direction);
         combine(s, s->residual, s->residual, factors, -1, s->image);
@@ -122,13 +122,15 @@ static lp_status converge(lp_context *ctx, const solver *s) {
         }
         combine(s, s->direction, s->residual, factors, 1, s->direction);
     }
+    *stopped = true;
     return LP_OK;
 }
 
 lp_status lp_graph_solve(lp_context *ctx, const lp_graph *graph, float follow, const bool *fixed,
                          lp_matrix *values) {
     LP_SCRATCH(scratch);
-    solver s = {graph, follow, fixed};
+    solver s = {.graph = graph, .follow = follow, .fixed = fixed};
+    bool stopped = false;
     LP_NEW(ctx, &scratch, s.solution, graph->nodes);
     LP_NEW(ctx, &scratch, s.residual, graph->nodes);
     LP_NEW(ctx, &scratch, s.direction, graph->nodes);
@@ -136,9 +138,14 @@ lp_status lp_graph_solve(lp_context *ctx, const lp_graph *graph, float follow, c
     for (size_t column = 0; column < values->columns; column += LP_PAD) {
         for (size_t node = 0; node < graph->nodes; node++)
             memcpy(s.solution[node], lp_float_row(values, node) + column, sizeof(lanes));
-        LP_TRY(converge(ctx, &s));
+        LP_TRY(converge(ctx, &s, &stopped));
         for (size_t node = 0; node < graph->nodes; node++)
             memcpy(lp_float_row(values, node) + column, s.solution[node], sizeof(lanes));
     }
+    if (stopped)
+        lp_note(ctx,
+                "propagation stopped at its limit of %d steps before it converged; rows far from "
+                "every answer may have the wrong label",
+                MOST_ITERATIONS);
     return LP_OK;
 }

@@ -10,7 +10,7 @@
 #include <string.h>
 
 enum { PARTS = 8 };
-enum { STRETCH = 16 }; /* Rows that are compared at once; most stretches have no move. */
+enum { CHUNK = 16 }; /* Rows that are compared at once; most chunks have no move. */
 
 typedef struct lloyd {
     const lp_kernels *kernels;
@@ -26,14 +26,14 @@ typedef struct lloyd {
     size_t stride;
 } lloyd;
 
-static inline void add_row(const lloyd *l, size_t row, int32_t cluster, int sign) {
+static inline void add_row(const lloyd *l, size_t row, int32_t cluster, int sign, size_t thread) {
     const size_t columns = l->x->columns;
     if (columns < 8) {
         for (size_t k = 0; k < columns; k++)
             l->sums[(size_t)cluster * columns + k] += sign * (double)lp_value(l->x, row, k);
         return;
     }
-    float *spare = l->spare + (size_t)omp_get_thread_num() * l->stride;
+    float *spare = l->spare + thread * l->stride;
     l->kernels->add_scaled(lp_row_floats(l->kernels, l->x, row, spare), columns, sign,
                            l->sums + (size_t)cluster * columns);
 }
@@ -41,10 +41,10 @@ static inline void add_row(const lloyd *l, size_t row, int32_t cluster, int sign
 static size_t list_part(const lloyd *l, size_t from, size_t to) {
     const int32_t *of_row = l->clusters->of_row;
     size_t count = 0;
-    for (size_t first = from; first < to; first += STRETCH) {
-        const size_t end = lp_min(first + STRETCH, to);
-        if (end == first + STRETCH &&
-            memcmp(of_row + first, l->counted_in + first, STRETCH * sizeof *of_row) == 0)
+    for (size_t first = from; first < to; first += CHUNK) {
+        const size_t end = lp_min(first + CHUNK, to);
+        if (end == first + CHUNK &&
+            memcmp(of_row + first, l->counted_in + first, CHUNK * sizeof *of_row) == 0)
             continue;
         for (size_t row = first; row < end; row++) {
             l->moved[from + count] = (int32_t)row;
@@ -81,9 +81,9 @@ static size_t count_moves(const lp_context *ctx, lloyd *l) {
             const size_t row = (size_t)l->moved[i];
             __builtin_prefetch(lp_row(l->x, (size_t)l->moved[lp_min(i + 12, count - 1)]));
             if (of_row[row] >= first && of_row[row] < end)
-                add_row(l, row, of_row[row], 1);
+                add_row(l, row, of_row[row], 1, own);
             if (l->counted_in[row] >= first && l->counted_in[row] < end)
-                add_row(l, row, l->counted_in[row], -1);
+                add_row(l, row, l->counted_in[row], -1, own);
         }
     }
     for (size_t i = 0; i < count; i++) {
@@ -116,9 +116,9 @@ static void refill_empty(const lp_context *ctx, lloyd *l) {
             }
         if (most == 0)
             return;
-        add_row(l, farthest, l->counted_in[farthest], -1);
+        add_row(l, farthest, l->counted_in[farthest], -1, 0);
         l->sizes[l->counted_in[farthest]]--;
-        add_row(l, farthest, (int32_t)empty, 1);
+        add_row(l, farthest, (int32_t)empty, 1, 0);
         l->sizes[empty]++;
         l->counted_in[farthest] = (int32_t)empty;
     }

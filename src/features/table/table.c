@@ -56,10 +56,12 @@ static lp_status reweigh(lp_context *ctx, const lp_rows *sample, const float *ce
     LP_TRY(lp_rows_moments(ctx, &scratch, &nodes, &before));
     LP_TRY(lp_graph_walk(ctx, &graph, STEPS, &walked));
     LP_TRY(lp_rows_moments(ctx, &scratch, &nodes, &after));
+    /* A column that is constant in the sample has no variance but what rounding gives the walk. */
     for (size_t j = 0; j < x.columns; j++)
-        if (after.variance[j] > 0)
-            factors[j] =
-                standard[j] * fmaxf((float)(after.variance[j] / before.variance[j]), least_weight);
+        if (before.variance[j] > 0) {
+            const double share = fmin(after.variance[j] / before.variance[j], 1);
+            factors[j] = standard[j] * fmaxf((float)share, least_weight);
+        }
     return LP_OK;
 }
 

@@ -43,13 +43,22 @@ static lp_status estimate_bandwidth(lp_context *ctx, const lp_matrix *x, double 
     return LP_OK;
 }
 
-/* Moves each point to the middle of its bin, and keeps one a bin, unless that would keep all. */
+/* Moves each point to the middle of its bin, and keeps one a bin, unless that would keep all. In
+ * many columns a bin is far wider than a window: a point out of its middle's reach stays put. */
 static lp_status bin_seeds(lp_context *ctx, lp_arena *arena, double width, lp_matrix *points) {
     lp_matrix bins;
     LP_TRY(lp_matrix_new(ctx, arena, LP_FLOAT, points->rows, points->columns, &bins));
-    for (size_t at = 0; at < bins.rows * bins.columns; at++)
-        ((float *)bins.values)[at] =
-            (float)(rint(((const float *)points->values)[at] / width) * width) + 0.0F;
+    for (size_t row = 0; row < bins.rows; row++) {
+        const float *point = lp_float_row(points, row);
+        float *middle = lp_float_row(&bins, row);
+        double squared = 0;
+        for (size_t k = 0; k < bins.columns; k++) {
+            middle[k] = (float)(rint(point[k] / width) * width) + 0.0F;
+            squared += pow((double)middle[k] - point[k], 2);
+        }
+        if (squared > width * width)
+            memcpy(middle, point, lp_row_size(points));
+    }
     lp_rows distinct;
     int32_t *first_of;
     LP_TRY(lp_find_duplicates(ctx, arena, &bins, &first_of, &distinct));
@@ -202,8 +211,7 @@ static lp_status fit(lp_context *ctx, lp_cluster_job *job) {
     lp_rows modes;
     LP_TRY(pick_modes(ctx, &scratch, &c, &modes));
     if (!modes.count)
-        return LP_FAIL(ctx, LP_BAD_INPUT,
-                       "no row lies within %g of a seed; raise `bandwidth` or drop `bin_seeding`",
+        return LP_FAIL(ctx, LP_BAD_INPUT, "no row lies within %g of a seed; raise `bandwidth`",
                        p->bandwidth);
     LP_TRY(lp_job_set_centres(ctx, job, &modes));
     return lp_nearest(ctx, &rows, &modes, p->assignments);
