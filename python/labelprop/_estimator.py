@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import check_array, check_random_state
+from sklearn.utils import check_array, check_random_state, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -31,16 +31,31 @@ def _seed(random_state: Any) -> int:
     return int(check_random_state(random_state).randint(2**31))
 
 
+def _is_label(value: Any) -> bool:
+    try:
+        return bool(value == value) and value not in (
+            None,
+            -1,
+            "-1",
+            "",
+        )  # NaN differs from itself.
+    except TypeError:  # pandas' NA is neither equal nor unequal.
+        return False
+
+
 def _classes(y: ArrayLike) -> tuple[NDArray[Any], NDArray[np.int32]]:
     """The classes, and each row's place among them, or -1."""
-    labels = np.asarray(y)
-    known = (labels != -1) & (labels != "-1")
-    if labels.dtype.kind in "if" and len(np.unique(labels)) == 2 and 1 in labels:
-        known[:] = True  # The classes -1 and 1.
+    # In a list of text, NumPy would spell a NaN out.
+    listed = isinstance(y, list | tuple)
+    labels = column_or_1d(np.asarray(y, object if listed else None), warn=True)
+    known = np.fromiter(map(_is_label, labels.tolist()), bool, len(labels))
+    given = labels[known]
+    if labels.dtype == object and (listed or not all(isinstance(v, str) for v in given)):
+        given = np.array(given.tolist())
     if known.any():
-        check_classification_targets(labels[known])
+        check_classification_targets(given)
     places = np.full(len(labels), -1, np.int32)
-    classes, places[known] = np.unique(labels[known], return_inverse=True)
+    classes, places[known] = np.unique(given, return_inverse=True)
     return classes, places
 
 
@@ -55,7 +70,7 @@ def select(
     n_jobs: int | None = None,
     **options: str | float,
 ) -> NDArray[np.intp]:
-    """The `budget` rows most worth labelling, given the labels `y` so far (-1 for none).
+    """The `budget` rows most worth labelling, given the labels `y` so far, as for `fit`.
 
     The other parameters are those of LabelProp, which should be given the same ones.
     """
@@ -108,10 +123,13 @@ class LabelProp(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.n_jobs = n_jobs
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> "LabelProp":
-        """`y` has -1 for each row that is unlabelled."""
+        """`y` has -1, None, NaN or "" for each row that is unlabelled."""
         X, self.shape_ = _flat(X, self.shape)
-        rows, y = validate_data(self, X, y, **_AS_ROWS)
-        self.classes_, places = _classes(y)
+        classes, places = (None, None) if y is None else _classes(y)
+        rows, places = validate_data(self, X, places, **_AS_ROWS)
+        self.classes_: Any = classes
+        if len(self.classes_) == 1:
+            raise ValueError(f"y has one class, {self.classes_[0]}; a classifier needs two or more")
         count, stages = len(rows), ("features", "select", "propagate", "classifier", "percentile")
         with (
             session(_seed(self.random_state), self.n_jobs) as s,

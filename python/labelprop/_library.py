@@ -10,7 +10,6 @@ from typing import Any
 import cffi
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import ThreadpoolController
 
 ffi: Any = cffi.FFI()
 _header = (files(__package__) / "labelprop.h").read_text("utf-8")
@@ -18,7 +17,6 @@ ffi.cdef(re.sub(r"^#ifdef __cplusplus.*?^#endif|^#[^\n]*", "", _header, flags=re
 with as_file(files(__package__) / "liblabelprop.so") as _path:
     lib: Any = ffi.dlopen(str(_path))
 
-_pools = ThreadpoolController()
 _TYPES = {"uint8": lib.LP_BYTE, "float32": lib.LP_FLOAT, "float64": lib.LP_DOUBLE}
 _ERRORS = {lib.LP_IO_ERROR: OSError, lib.LP_NO_MEMORY: MemoryError}
 
@@ -32,6 +30,15 @@ def copied(values: Any, dtype: type, *shape: int) -> NDArray[Any]:
     return np.frombuffer(ffi.buffer(values, size), dtype).reshape(shape).copy()
 
 
+def _threads(n_jobs: int | None, cores: int) -> int:
+    """As joblib counts: -1 is all the cores, and -2 all but one."""
+    if n_jobs == 0:
+        raise ValueError("n_jobs is 0; give a number of threads, or -1 for all the cores")
+    if n_jobs is None:
+        return cores
+    return n_jobs if n_jobs > 0 else max(cores + 1 + n_jobs, 1)
+
+
 class Session:
     """A context, and the objects made with it, which live until the session ends."""
 
@@ -41,8 +48,7 @@ class Session:
         self.notes: list[str] = []
         self._ctx = ffi.new("lp_context *", lib.lp_context_default())
         self._ctx.seed = seed
-        if threads is not None and threads > 0:
-            self._ctx.threads = threads
+        self._ctx.threads = _threads(threads, self._ctx.threads)
         # Python sees Ctrl-C whenever the library reports progress.
         self._progress = ffi.callback(
             ffi.typeof(self._ctx.progress), lambda *_: True, False, self._cancel
@@ -89,8 +95,7 @@ class Session:
 
 @contextmanager
 def session(seed: int = 0, threads: int | None = None) -> Iterator[Session]:
-    # The library keeps its BLAS to one thread. NumPy may share that BLAS, so put it back after.
-    with _pools.limit(limits=1, user_api="blas"), ExitStack() as stack:
+    with ExitStack() as stack:
         opened = Session(stack, seed, threads)
         yield opened
     for note in opened.notes:

@@ -1,13 +1,16 @@
 """The installed Python package."""
 
 import json
+import multiprocessing
 import os
 import pickle
 import subprocess
 
 import numpy as np
+import pandas as pd
 import pytest
 from labelprop import LabelProp, select
+from labelprop._library import session
 from sklearn.datasets import load_digits
 from sklearn.model_selection import train_test_split
 from sklearn.utils.estimator_checks import parametrize_with_checks
@@ -21,7 +24,11 @@ def only(rows, labels=Y):
     return partial
 
 
-@parametrize_with_checks([LabelProp()])
+# scikit-learn spares its own semi-supervised estimators the same.
+SPARED = {"check_classifiers_classes": "-1 means unlabelled, and is no class"}
+
+
+@parametrize_with_checks([LabelProp()], expected_failed_checks=lambda _: SPARED)
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
 
@@ -55,3 +62,41 @@ def test_the_librarys_errors_and_notes_are_pythons():
         LabelProp(features="x").fit(X, Y)
     with pytest.warns(UserWarning, match="2 distinct rows"):
         select([[0], [1], [1]])
+
+
+def test_answers_that_are_all_of_class_1_leave_the_rest_unlabelled():
+    answered = np.flatnonzero(Y == 1)[:5]
+    assert len({*answered, *select(X, 10, only(answered))}) == 15
+    with pytest.raises(ValueError, match="one class, 1;"):
+        LabelProp().fit(X, only(answered))
+
+
+@pytest.mark.parametrize("gap", [None, np.nan, "", pd.NA], ids=repr)
+@pytest.mark.parametrize("name", [int, str])
+@pytest.mark.parametrize("holder", [list, pd.Series])
+def test_every_usual_gap_means_unlabelled(gap, name, holder):
+    x, y = X[:200], only(range(40))[:200]
+    labels = holder([gap if label < 0 else name(label) for label in y])
+    expected = LabelProp().fit(x, y).transduction_
+    assert LabelProp().fit(x, labels).transduction_.tolist() == list(map(name, expected))
+    assert np.array_equal(select(x, 5, labels), select(x, 5, y))
+
+
+@pytest.mark.parametrize(("n_jobs", "threads"), [(None, 8), (3, 3), (-1, 8), (-2, 7), (-20, 1)])
+def test_n_jobs_counts_as_in_joblib(n_jobs, threads, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "8")
+    with session(0, n_jobs) as opened:
+        assert opened._ctx.threads == threads
+    with pytest.raises(ValueError, match="n_jobs is 0"):
+        select(X, n_jobs=0)
+
+
+def fit_on_two_threads():
+    return LabelProp(n_jobs=2).fit(X, only(range(50))).model_
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_child_fits_too():
+    expected = fit_on_two_threads()
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(fit_on_two_threads).get(60) == expected
