@@ -1,23 +1,27 @@
 #include "base/context.h"
 
-#include <omp.h>
+#include "base/machine.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
-
-/* OpenBLAS declares this in cblas.h, which cannot be included beside GSL's headers. */
-void openblas_set_num_threads(int count);
 
 const char *lp_version(void) {
     return LP_VERSION;
 }
 
 lp_context lp_context_default(void) {
-    /* Work is split over OpenMP in fixed blocks. A second pool would fight it for the cores and
-     * make sums depend on their number. */
-    openblas_set_num_threads(1);
-    return (lp_context){.threads = omp_get_max_threads()};
+    return (lp_context){.threads = lp_default_threads()};
+}
+
+lp_status lp_context_check(lp_context *ctx) {
+    if (ctx->threads < 1)
+        return LP_FAIL(ctx, LP_BAD_OPTION,
+                       "the context's `threads` is %d, not at least 1; start from "
+                       "lp_context_default()",
+                       ctx->threads);
+    return LP_OK;
 }
 
 /* Users' text is quoted in messages, and must not break the line or drive the terminal. */

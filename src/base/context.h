@@ -22,6 +22,9 @@ static inline void lp_ignore(__attribute__((unused)) int first, ...) {
 /* Leaves a message and yields `status`. A macro, so that analysers see which status it is. */
 #define LP_FAIL(ctx, status, ...) (lp_explain(ctx, __VA_ARGS__), (status))
 
+/* Refuses a context that cannot work, such as one of all zeros. Public functions begin with it. */
+lp_status lp_context_check(lp_context *ctx);
+
 /* Formats the context's message as one line. The old message may be among the arguments. */
 void lp_explain(lp_context *ctx, const char *format, ...) LP_PRINTF(2);
 void lp_note(const lp_context *ctx, const char *format, ...) LP_PRINTF(2);

@@ -1,5 +1,7 @@
 #include "base/memory.h"
 
+#include "base/machine.h"
+
 #include <malloc.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -22,8 +24,7 @@ static char *align(char *address, size_t alignment) {
 
 /* The kernel promises more than it has and kills the process later, so refuse here instead. */
 static bool fits_machine(double bytes) {
-    return bytes < HUGE_PAGE ||
-           bytes < (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    return bytes < HUGE_PAGE || bytes < lp_machine_memory();
 }
 
 static void explain_shortage(lp_context *ctx, double bytes) {

@@ -5,6 +5,7 @@ sources += files(
   'groups.c',
   'input.c',
   'lock.c',
+  'machine.c',
   'matrix.c',
   'memory.c',
   'names.c',
@@ -17,3 +18,7 @@ sources += files(
   'store_file.c',
   'texts.c',
 )
+
+if cc.get_id() == 'gcc'
+  sources += files('openmp.c')
+endif

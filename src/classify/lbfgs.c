@@ -1,5 +1,7 @@
 #include "classify/lbfgs.h"
 
+#include "base/blas.h"
+
 #include <gsl/gsl_blas.h>
 #include <math.h>
 #include <string.h>
@@ -76,6 +78,7 @@ static void find_direction(lp_lbfgs *s) {
 }
 
 bool lp_lbfgs_advance(lp_lbfgs *solver, double value) {
+    LP_SERIAL_BLAS();
     const double promised = (double)solver->step * solver->slope;
     if (solver->step == 0 || value <= solver->base_value - 1e-4 * promised) {
         if (solver->step != 0)

@@ -2,8 +2,10 @@
  * doubles. Published figures can be matched only so; the cost is cubic in the columns. */
 #include "classify/linear.h"
 
+#include "base/blas.h"
+#include "kernels/algebra.h"
+
 #include <gsl/gsl_blas.h>
-#include <gsl/gsl_linalg.h>
 #include <math.h>
 #include <omp.h>
 
@@ -34,7 +36,7 @@ static double objective(problem *p) {
     return value;
 }
 
-/* Finds the Newton step from the margins, and returns twice the gain that it promises. */
+/* Finds the Newton step from the margins, and returns twice the gain that it promises, or NaN. */
 static double find_step(problem *p) {
     const size_t width = p->weights.size;
     size_t kept = 0;
@@ -57,18 +59,24 @@ static double find_step(problem *p) {
     for (size_t j = 0; j < width; j++)
         p->hessian.data[j * width + j] +=
             1e-9 * p->hessian.data[j * width + j] + (j + 1 < width ? 1 : 1e-9);
-    gsl_linalg_cholesky_decomp1(&p->hessian);
-    gsl_linalg_cholesky_solve(&p->hessian, &p->gradient, &p->step);
+    if (!lp_cholesky(p->hessian.data, width)) /* GSL's would abort. */
+        return NAN;
+    gsl_vector_memcpy(&p->step, &p->gradient);
+    lp_cholesky_solve(p->hessian.data, width, p->step.data, 1);
     double promise;
     gsl_blas_ddot(&p->gradient, &p->step, &promise);
     return promise;
 }
 
-static void solve(problem *p) {
+/* Returns whether it converged. */
+static bool solve(problem *p) {
+    LP_SERIAL_BLAS();
     gsl_vector_set_zero(&p->weights);
     double value = objective(p);
-    for (int steps = 0; steps < MOST_STEPS && find_step(p) > 1e-11 * value; steps++) {
-        const double before = value;
+    for (int steps = 0; steps < MOST_STEPS; steps++) {
+        const double promise = find_step(p), before = value;
+        if (!(promise > 1e-11 * value))
+            return !isnan(promise);
         gsl_blas_daxpy(-1, &p->step, &p->weights);
         value = objective(p);
         for (int halvings = 1; value > before && halvings < MOST_HALVINGS; halvings++) {
@@ -76,6 +84,7 @@ static void solve(problem *p) {
             value = objective(p);
         }
     }
+    return false;
 }
 
 static lp_status new_matrix(lp_context *ctx, lp_arena *arena, size_t rows, size_t columns,
@@ -88,14 +97,14 @@ static lp_status new_matrix(lp_context *ctx, lp_arena *arena, size_t rows, size_
 
 static lp_status new_problem(lp_context *ctx, lp_arena *arena, problem *p) {
     const size_t rows = p->x.size1, width = p->x.size2;
-    gsl_matrix lines, margins;
+    gsl_matrix vectors, margins;
     LP_TRY(new_matrix(ctx, arena, rows, width, &p->weighted));
     LP_TRY(new_matrix(ctx, arena, width, width, &p->hessian));
-    LP_TRY(new_matrix(ctx, arena, 3, width, &lines));
+    LP_TRY(new_matrix(ctx, arena, 3, width, &vectors));
     LP_TRY(new_matrix(ctx, arena, 1, rows, &margins));
-    p->weights = gsl_matrix_row(&lines, 0).vector;
-    p->gradient = gsl_matrix_row(&lines, 1).vector;
-    p->step = gsl_matrix_row(&lines, 2).vector;
+    p->weights = gsl_matrix_row(&vectors, 0).vector;
+    p->gradient = gsl_matrix_row(&vectors, 1).vector;
+    p->step = gsl_matrix_row(&vectors, 2).vector;
     p->margins = gsl_matrix_row(&margins, 0).vector;
     return LP_OK;
 }
@@ -116,11 +125,11 @@ static lp_status train(lp_context *ctx, const lp_training *training, lp_store *s
     gsl_matrix x;
     LP_TRY(new_matrix(ctx, &scratch, rows->count, columns + 1, &x));
     for (size_t i = 0; i < rows->count; i++) {
-        double *line = x.data + i * x.size2;
+        double *row = x.data + i * x.size2;
         for (size_t j = 0; j < columns; j++)
-            line[j] = training->scale *
-                      ((double)lp_value(&rows->matrix, lp_rows_at(rows, i), j) - moments.mean[j]);
-        line[columns] = 1;
+            row[j] = training->scale *
+                     ((double)lp_value(&rows->matrix, lp_rows_at(rows, i), j) - moments.mean[j]);
+        row[columns] = 1;
     }
     problem *problems;
     LP_NEW(ctx, &scratch, problems, (size_t)ctx->threads);
@@ -128,15 +137,18 @@ static lp_status train(lp_context *ctx, const lp_training *training, lp_store *s
         *p = (problem){.x = x, .classes = training->classes};
         LP_TRY(new_problem(ctx, &scratch, p));
     }
-#pragma omp parallel for num_threads(ctx->threads) schedule(dynamic)
+    bool converged = true;
+#pragma omp parallel for num_threads(ctx->threads) schedule(dynamic) reduction(&& : converged)
     for (size_t c = 0; c < training->class_count; c++) {
         problem *p = &problems[omp_get_thread_num()];
         p->class = (int32_t)c;
-        solve(p);
+        converged = solve(p) && converged;
         for (size_t j = 0; j <= columns; j++)
             lp_float_row(&model.weights, c)[j] =
                 (float)(p->weights.data[j] * (j < columns ? training->scale : 1));
     }
+    if (!converged)
+        lp_note(ctx, "the classifier stopped before it converged; try `features=standard`");
     return lp_linear_save(ctx, &model, columns, store);
 }
 

@@ -1,10 +1,10 @@
 #include "classify/whitening.h"
 
+#include "base/blas.h"
 #include "kernels/algebra.h"
 #include "kernels/rows.h"
 
 #include <gsl/gsl_blas.h>
-#include <gsl/gsl_linalg.h>
 #include <math.h>
 #include <string.h>
 
@@ -31,8 +31,8 @@ static lp_status factorise(lp_context *ctx, lp_arena *arena, const lp_matrix *sa
         covariance[at] = values[at] / (double)sample->rows;
     for (size_t at = 0; at < width * width; at += width + 1)
         covariance[at] = (1 + damping) * covariance[at] + ridge;
-    gsl_matrix matrix = gsl_matrix_view_array(covariance, width, width).matrix;
-    gsl_linalg_cholesky_decomp1(&matrix);
+    if (!lp_cholesky(covariance, width))
+        return LP_FAIL(ctx, LP_BAD_INPUT, "the features are too large to multiply; rescale them");
     for (size_t at = 0; at < width * width; at++)
         values[at] = (float)covariance[at];
     return LP_OK;
@@ -53,23 +53,24 @@ lp_status lp_whitening_new(lp_context *ctx, lp_arena *arena, const lp_rows *rows
     return LP_OK;
 }
 
-static void solve(const lp_whitening *whitening, CBLAS_TRANSPOSE_t form, lp_matrix *lines) {
+static void solve(const lp_whitening *whitening, CBLAS_TRANSPOSE_t form, lp_matrix *rows) {
+    LP_SERIAL_BLAS();
     for (size_t b = 0; b < whitening->block_count; b++) {
         const size_t width = whitening->blocks[b].rows;
         const gsl_matrix_float factor =
             gsl_matrix_float_view_array(whitening->blocks[b].values, width, width).matrix;
         gsl_matrix_float part =
-            gsl_matrix_float_view_array_with_tda((float *)lines->values + b * BLOCK, lines->rows,
-                                                 width, lines->columns)
+            gsl_matrix_float_view_array_with_tda((float *)rows->values + b * BLOCK, rows->rows,
+                                                 width, rows->columns)
                 .matrix;
         gsl_blas_strsm(CblasRight, CblasLower, form, CblasNonUnit, 1, &factor, &part);
     }
 }
 
-void lp_whitening_to_weights(const lp_whitening *whitening, lp_matrix *lines) {
-    solve(whitening, CblasNoTrans, lines);
+void lp_whitening_to_weights(const lp_whitening *whitening, lp_matrix *rows) {
+    solve(whitening, CblasNoTrans, rows);
 }
 
-void lp_whitening_from_gradient(const lp_whitening *whitening, lp_matrix *lines) {
-    solve(whitening, CblasTrans, lines);
+void lp_whitening_from_gradient(const lp_whitening *whitening, lp_matrix *rows) {
+    solve(whitening, CblasTrans, rows);
 }

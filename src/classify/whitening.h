@@ -14,5 +14,5 @@ lp_status lp_whitening_new(lp_context *ctx, lp_arena *arena, const lp_rows *rows
                            const float *centre, double ridge, lp_whitening *whitening);
 
 /* These work in place on the first `columns` of each line. */
-void lp_whitening_to_weights(const lp_whitening *whitening, lp_matrix *lines);
-void lp_whitening_from_gradient(const lp_whitening *whitening, lp_matrix *lines);
+void lp_whitening_to_weights(const lp_whitening *whitening, lp_matrix *rows);
+void lp_whitening_from_gradient(const lp_whitening *whitening, lp_matrix *rows);

@@ -34,5 +34,3 @@ program_sources += files(
 )
 
 subdir('mpi')
-
-program_libraries += cc.find_library('gomp', static: true, required: false) # See threads.c.

@@ -40,14 +40,37 @@ static lp_status load_link(lp_context *ctx, const cli_mpi_link **link) {
                    "this labelprop was built without MPI, so it cannot run under mpirun or srun");
 }
 
-lp_status cli_team_join(lp_context *ctx, cli_team *team) {
-    *team = (cli_team){.place = {0, 1, 1}};
-    if (!is_launched())
-        return LP_OK;
-    LP_TRY(load_link(ctx, &team->link));
-    if (!team->link->join(&team->place))
-        return LP_FAIL(ctx, LP_IO_ERROR, "this MPI library does not support threads");
+/* Without PMI, each of srun's tasks takes itself for the only one. A batch script has no step. */
+static lp_status check_tasks(lp_context *ctx, const cli_team *team) {
+    const char *setting = getenv("SLURM_STEP_NUM_TASKS");
+    const long tasks = setting ? strtol(setting, NULL, 10) : 1;
+    if (tasks > 1 && team->place.size == 1 && !getenv("OMPI_COMM_WORLD_SIZE"))
+        return LP_FAIL(ctx, LP_BAD_OPTION,
+                       "srun started %ld tasks without PMI, so they cannot share the sweep; use "
+                       "srun --mpi=pmix, or mpirun",
+                       tasks);
     return LP_OK;
+}
+
+lp_status cli_team_join(lp_context *ctx, cli_team *team) {
+    *team = (cli_team){.place = {.rank = 0, .size = 1, .neighbours = 1}};
+    if (is_launched()) {
+        LP_TRY(load_link(ctx, &team->link));
+        if (!team->link->join(&team->place))
+            return LP_FAIL(ctx, LP_IO_ERROR, "this MPI library does not support threads");
+    }
+    return check_tasks(ctx, team);
+}
+
+int cli_team_threads(const lp_context *ctx, const cli_team *team) {
+    const int share = (int)sysconf(_SC_NPROCESSORS_ONLN) / team->place.neighbours;
+    if (getenv("OMPI_MCA_orte_bound_at_launch") && !getenv("OMP_NUM_THREADS") &&
+        ctx->threads < share)
+        lp_note(ctx,
+                "mpirun has bound this process to %d of the %d cores that could be its share; "
+                "mpirun --bind-to none frees the rest",
+                ctx->threads, share);
+    return (int)lp_min((size_t)ctx->threads, lp_max((size_t)share, 1));
 }
 
 lp_status cli_team_leave(const lp_context *ctx, const cli_team *team, lp_status status) {

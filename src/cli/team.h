@@ -11,6 +11,8 @@ typedef struct cli_team {
 } cli_team;
 
 lp_status cli_team_join(lp_context *ctx, cli_team *team);
+/* This process's share of the machine. Notes it if the launcher leaves cores idle. */
+int cli_team_threads(const lp_context *ctx, const cli_team *team);
 /* Only rank 0 calls on `dealer`, and it returns once every process has handed its outcomes in. */
 lp_status cli_team_run(lp_context *ctx, const cli_team *team, const lp_sweep *sweep,
                        const lp_dealer *dealer);

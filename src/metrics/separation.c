@@ -128,5 +128,6 @@ lp_status lp_separation_of(lp_context *ctx, const lp_matrix *x, const int32_t *f
 
 lp_status lp_score_separation(lp_context *ctx, const lp_data *data, const int32_t *found,
                               bool every_pair, lp_separation *separation) {
+    LP_TRY(lp_context_check(ctx));
     return lp_separation_of(ctx, &data->values, found, every_pair, separation);
 }

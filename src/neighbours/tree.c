@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { SAMPLE = 12, TASK_ROWS = 4096 };
+enum { SAMPLE = 12 };
 
 typedef struct builder {
     const lp_matrix *x;
@@ -63,22 +63,27 @@ static size_t widest_column(const lp_matrix *x, const uint64_t *keys, size_t cou
     return widest;
 }
 
-static void split(const builder *b, size_t node, size_t first, size_t count) {
-    const size_t left_leaves = lp_ceil_div(count, 2 * (size_t)LP_PANEL);
-    const size_t left = left_leaves * LP_PANEL, right = node + 2 * left_leaves;
-    uint64_t *keys = b->keys + first;
-    b->tree->nodes[node] = (lp_node){(uint32_t)first, (uint32_t)count};
-    if (count <= LP_PANEL)
+/* Halves a node's rows between its children, and theirs in turn if `deep`. */
+static void split(const builder *b, size_t at, bool deep) {
+    lp_node *node = &b->tree->nodes[at];
+    if (node->count <= LP_PANEL)
         return;
-    b->tree->nodes[node].right = (uint32_t)right;
+    const uint32_t left_leaves = (uint32_t)lp_ceil_div(node->count, 2 * (size_t)LP_PANEL);
+    const uint32_t left = left_leaves * LP_PANEL;
+    uint64_t *keys = b->keys + node->first;
     const lp_matrix x = *b->x;
-    const size_t column = widest_column(&x, keys, count);
+    const size_t count = node->count, column = widest_column(&x, keys, count);
     for (size_t i = 0; i < count; i++)
         keys[i] = make_key(lp_value(&x, (uint32_t)keys[i], column), (uint32_t)keys[i]);
     select_least(keys, count, left);
-#pragma omp task if (count > TASK_ROWS)
-    split(b, node + 1, first, left);
-    split(b, right, first + left, count - left);
+    node->right = (uint32_t)at + 2 * left_leaves;
+    b->tree->nodes[at + 1] = (lp_node){.first = node->first, .count = left};
+    b->tree->nodes[node->right] =
+        (lp_node){.first = node->first + left, .count = node->count - left};
+    if (deep) {
+        split(b, at + 1, true);
+        split(b, node->right, true);
+    }
 }
 
 static void find_box(const lp_tree *tree, size_t at) {
@@ -104,17 +109,23 @@ static void find_box(const lp_tree *tree, size_t at) {
 
 lp_status lp_tree_build(lp_context *ctx, lp_arena *arena, const lp_matrix *x, lp_tree *tree) {
     LP_SCRATCH(scratch);
-    builder b = {x, tree};
-    *tree = (lp_tree){lp_kernels_pick(), x->columns, 2 * lp_ceil_div(x->rows, LP_PANEL) - 1};
+    builder b = {.x = x, .tree = tree};
+    *tree = (lp_tree){.kernels = lp_kernels_pick(),
+                      .columns = x->columns,
+                      .node_count = 2 * lp_ceil_div(x->rows, LP_PANEL) - 1};
     LP_NEW(ctx, &scratch, b.keys, x->rows);
     LP_NEW(ctx, arena, tree->nodes, tree->node_count);
     LP_NEW_GRID(ctx, arena, tree->boxes, tree->node_count, 2 * x->columns);
     LP_NEW(ctx, arena, tree->order, x->rows);
     for (size_t row = 0; row < x->rows; row++)
         b.keys[row] = row;
-#pragma omp parallel num_threads(ctx->threads) if (x->rows > TASK_ROWS)
-#pragma omp single
-    split(&b, 0, 0, x->rows);
+    tree->nodes[0].count = (uint32_t)x->rows;
+    const size_t branches = lp_tree_branches(x->rows);
+    for (size_t width = 1; width <= branches; width *= 2) {
+#pragma omp parallel for num_threads(ctx->threads) schedule(dynamic) if (width > 1)
+        for (size_t i = 0; i < width; i++)
+            split(&b, lp_tree_level_node(tree, width, i), width == branches);
+    }
     for (size_t at = 0; at < x->rows; at++)
         tree->order[at] = (int32_t)(uint32_t)b.keys[at];
     LP_TRY(lp_targets_exact(ctx, arena, &lp_exact_differences, &(lp_rows){*x, tree->order, x->rows},

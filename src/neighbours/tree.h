@@ -36,6 +36,22 @@ static inline bool lp_tree_pays(const lp_matrix *x) {
 
 lp_status lp_tree_build(lp_context *ctx, lp_arena *arena, const lp_matrix *x, lp_tree *tree);
 
+/* The width of the level whose nodes are worth a thread each: a power of two. */
+static inline size_t lp_tree_branches(size_t rows) {
+    size_t width = 1;
+    while (rows / width > 2048)
+        width *= 2;
+    return width;
+}
+
+/* The `i`th node of the level that has `width` of them, which is at most lp_tree_branches. */
+static inline size_t lp_tree_level_node(const lp_tree *tree, size_t width, size_t i) {
+    size_t node = 0;
+    for (size_t bit = width / 2; bit; bit /= 2)
+        node = i & bit ? tree->nodes[node].right : node + 1;
+    return node;
+}
+
 static inline float *lp_tree_low(const lp_tree *tree, size_t node) {
     return tree->boxes + 2 * node * tree->columns;
 }

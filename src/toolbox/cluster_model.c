@@ -83,11 +83,13 @@ static lp_status make_model(lp_context *ctx, const lp_clustering *c, bool by_lab
 }
 
 lp_status lp_clustering_model(lp_context *ctx, const lp_clustering *clustering, lp_model **model) {
+    LP_TRY(lp_context_check(ctx));
     return make_model(ctx, clustering, true, model);
 }
 
 lp_status lp_clustering_assign(lp_context *ctx, const lp_clustering *clustering,
                                const lp_data *data, int32_t *assignments) {
+    LP_TRY(lp_context_check(ctx));
     LP_SCRATCH(scratch);
     LP_AUTO(lp_model_release) lp_model *model = NULL;
     lp_prediction prediction = {assignments};

@@ -129,6 +129,7 @@ static void add_outliers(plan *p, const int32_t *order, const lp_matrix *x, int3
 }
 
 lp_status lp_generate(lp_context *ctx, const lp_generate_options *options, lp_data **data) {
+    LP_TRY(lp_context_check(ctx));
     const struct shape *shape;
     LP_CHOOSE(ctx, &shape_choices, options->shape, shape);
     LP_SCRATCH(scratch);

@@ -6,7 +6,6 @@
 #include "session/options.h"
 
 #include <string.h>
-#include <unistd.h>
 
 enum { NOTE_SECONDS = 30 }; /* Between two reports of progress where no bar can be drawn. */
 
@@ -175,10 +174,8 @@ static lp_status take_part(cli *app, const cli_team *team, request *r) {
         ctx->note = NULL;
     if (team->link)
         ctx->progress = NULL;
-    if (team->link && !cli_text(app, "threads")) {
-        const size_t share = (size_t)(sysconf(_SC_NPROCESSORS_ONLN) / team->place.neighbours);
-        ctx->threads = (int)lp_min((size_t)ctx->threads, lp_max(share, 1));
-    }
+    if (team->link && !cli_text(app, "threads"))
+        ctx->threads = cli_team_threads(ctx, team);
     LP_AUTO(lp_data_release) lp_data *data = NULL;
     LP_TRY(cli_read_data(app, 0, &data));
     if (!r->own_budgets)

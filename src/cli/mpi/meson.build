@@ -3,11 +3,8 @@
 module_folder = get_option('libdir') / 'labelprop'
 installed = run_command('realpath', '-ms', '--relative-to', get_option('prefix') / get_option('bindir'),
   get_option('prefix') / module_folder, check: true).stdout().strip()
-program_libraries += [
-  declare_dependency(compile_args: '-DLP_MODULE_FOLDERS="@0@","src/cli/mpi"'.format(installed)),
-  dependency('threads'),
-  cc.find_library('dl'),
-]
+program_libraries += declare_dependency(
+  compile_args: '-DLP_MODULE_FOLDERS="@0@","src/cli/mpi"'.format(installed))
 
 mpi = dependency('mpi', language: 'c', required: get_option('mpi'))
 if mpi.found()

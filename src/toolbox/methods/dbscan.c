@@ -9,8 +9,6 @@
 #include <math.h>
 #include <string.h>
 
-enum { TASK_ROWS = 2048 };
-
 /* Rows go by their positions in the tree, if there is one. */
 typedef struct density {
     float limit;      /* eps squared. */
@@ -133,11 +131,12 @@ static void link_nodes(density *d, size_t a, size_t b) {
     }
 }
 
-/* Takes in the pairs within a node, and touches no row outside it. */
-static void link_within(density *d, size_t at) {
+/* Takes in the pairs within a node, and touches no row outside it. Unless `deep`, those within each
+ * of its children are in already. */
+static void link_within(density *d, size_t at, bool deep) {
     const lp_tree *tree = &d->tree;
     const lp_node node = tree->nodes[at];
-    if (node.count > d->needed &&
+    if (deep && node.count > d->needed &&
         lp_tree_span(tree, at, lp_tree_low(tree, at), lp_tree_high(tree, at)) <= d->limit) {
         for (size_t row = node.first; row < node.first + node.count; row++) {
             d->cores[row / LP_PANEL] = UINT32_MAX;
@@ -145,10 +144,10 @@ static void link_within(density *d, size_t at) {
         }
         memset(d->whole + at, true, lp_node_size(node));
     } else if (node.right) {
-#pragma omp task if (node.count > TASK_ROWS)
-        link_within(d, at + 1);
-        link_within(d, node.right);
-#pragma omp taskwait
+        if (deep) {
+            link_within(d, at + 1, true);
+            link_within(d, node.right, true);
+        }
         link_nodes(d, at + 1, node.right);
         d->whole[at] = are_one(d, at + 1, node.right);
     } else {
@@ -164,9 +163,12 @@ static void link_within(density *d, size_t at) {
 static lp_status scan_tree(lp_context *ctx, lp_arena *arena, const lp_matrix *x, density *d) {
     LP_TRY(lp_tree_build(ctx, arena, x, &d->tree));
     LP_NEW(ctx, arena, d->whole, d->tree.node_count);
-#pragma omp parallel num_threads(ctx->threads) if (x->rows > TASK_ROWS)
-#pragma omp single
-    link_within(d, 0);
+    const size_t branches = lp_tree_branches(x->rows);
+    for (size_t width = branches; width; width /= 2) {
+#pragma omp parallel for num_threads(ctx->threads) schedule(dynamic) if (width > 1)
+        for (size_t i = 0; i < width; i++)
+            link_within(d, lp_tree_level_node(&d->tree, width, i), width == branches);
+    }
     return LP_OK;
 }
 

@@ -1,11 +1,10 @@
 #include "toolbox/methods/method.h"
 
+#include "base/machine.h"
 #include "neighbours/duplicates.h"
 
 #include <math.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 static const lp_clusterer *const methods[] = {
     &lp_cluster_kmeans,        &lp_cluster_meanshift, &lp_cluster_dbscan, &lp_cluster_affinity,
@@ -131,11 +130,7 @@ lp_status lp_partition_find(lp_context *ctx, lp_arena *arena, const lp_matrix *x
 lp_status lp_check_pairs_fit(lp_context *ctx, size_t rows, size_t bytes, const char *what,
                              const char *instead) {
     const double needed = (double)rows * (double)rows * (double)bytes, spare_share = 0.2;
-    double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) == 0)
-        memory = fmin(memory, (double)limit.rlim_cur);
-    memory *= 1 - spare_share;
+    const double memory = (1 - spare_share) * lp_machine_memory();
     if (needed <= memory)
         return LP_OK;
     return LP_FAIL(ctx, LP_NO_MEMORY,
