@@ -12,10 +12,18 @@ add_project_arguments(
   '-Wno-missing-field-initializers',
   language: 'c')
 
+# GCC's pragmas run on src/base/openmp.c, whose sleeping threads must not be unloaded.
+own_threads = cc.get_id() == 'gcc'
+if own_threads
+  openmp = declare_dependency(compile_args: '-fopenmp', link_args: '-Wl,-z,nodelete')
+else
+  openmp = dependency('openmp')
+endif
+
 libraries = [
   dependency('openblas'), # Before GSL, whose own BLAS is ten times slower.
   dependency('gsl'),
-  dependency('openmp'),
+  openmp,
   dependency('threads'),
   dependency('zlib'),
   dependency('jansson'),
@@ -25,6 +33,7 @@ libraries = [
   dependency('libxxhash'),
   cc.find_library('csv', has_headers: 'csv.h'),
   cc.find_library('unistring', has_headers: 'unicase.h'),
+  cc.find_library('dl'),
   cc.find_library('m'),
 ]
 includes = include_directories('include', 'src')
@@ -56,9 +65,7 @@ custom_target(output: 'labelprop.1', command: [program, 'manual'], capture: true
 custom_target(output: 'labelprop.bash', command: [program, 'completion'], capture: true,
   install: true, install_dir: get_option('datadir') / 'bash-completion/completions')
 
-foreach name : ['label', 'rounds']
-  executable('example-' + name, 'examples' / name + '.c', include_directories: 'include', link_with: library)
-endforeach
+executable('example', 'examples/label.c', include_directories: 'include', link_with: library)
 if get_option('tests')
   subdir('tests')
 endif

@@ -19,6 +19,6 @@ sources += files(
   'texts.c',
 )
 
-if cc.get_id() == 'gcc'
+if own_threads
   sources += files('openmp.c')
 endif
