@@ -49,7 +49,7 @@ library = shared_library('labelprop',
   link_whole: layers,
   dependencies: libraries,
   link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'src/exports.map',
-  version: '1.0.0', # Of the ABI, which changes whenever a public struct grows.
+  version: '2.0.0', # Of the ABI, which changes whenever a public struct grows.
   install: true)
 install_subdir('include/labelprop', install_dir: get_option('includedir'))
 import('pkgconfig').generate(name: 'labelprop',

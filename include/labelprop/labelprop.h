@@ -70,7 +70,7 @@ typedef struct lp_read_options {
     const char *labels;       /* A file with a label for each row. */
     const char *test;         /* Data to score on. */
     const char *label_column; /* A name, or a number counted from 0. */
-    lp_shape shape;           /* Says that a table's rows are images. */
+    lp_shape shape;           /* Says that rows are images; {0, 0, 1} says that they are not. */
     bool no_labels;
     bool transpose;            /* Swaps the lines and columns of images, as EMNIST needs. */
     lp_shape size;             /* The height and width that pictures are brought to. */
@@ -79,12 +79,17 @@ typedef struct lp_read_options {
     const char *header;        /* The line of a table's header, or "none". */
     const char *decimal;       /* "point" or "comma". */
     bool by_position; /* Pairs columns with the pool's or the model's by order, not name. */
+    const char *categories, *text; /* Columns that hold levels, and free text; comma lists. */
+    const char *encoding;          /* Of a table, as iconv names it; UTF-8 by default. */
+    bool exact_labels;             /* Each spelling is a class, even -1 and NA. */
+    bool verbatim;                 /* Keeps a table's numbers as they were written, too. */
 } lp_read_options;
 
 /* `source` is a file, a folder, "-" (standard input), "digits" or "iris"; `options` may be NULL. */
 lp_status lp_data_read(lp_context *ctx, const char *source, const lp_read_options *options,
                        lp_data **data);
-/* Bytes and floats may be used in place, and must outlive the data; other types are converted. */
+/* Bytes and floats may be used in place, and must outlive the data; other types are converted.
+ * In a table, NaN is a missing value. */
 lp_status lp_data_wrap(lp_context *ctx, const void *values, lp_type type, size_t rows,
                        size_t columns, lp_shape shape, lp_data **data);
 size_t lp_data_rows(const lp_data *data);

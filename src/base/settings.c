@@ -5,6 +5,7 @@
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static bool allows(const lp_setting *setting, double value) {
     return value >= setting->low && value <= setting->high &&
@@ -30,6 +31,10 @@ static lp_status refuse(lp_context *ctx, const lp_setting *setting) {
 }
 
 static bool parse_shape(const char *text, lp_shape *shape) {
+    if (strcmp(text, "none") == 0) {
+        *shape = (lp_shape){.channels = 1};
+        return true;
+    }
     size_t sides[3] = {0, 0, 1};
     for (size_t i = 0; i < LP_COUNT(sides); i++) {
         char *end;

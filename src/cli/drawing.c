@@ -1,7 +1,13 @@
 /* Rows in the terminal. Only the 256 colours are used that every terminal has. */
 #include "cli/labelling.h"
 
+#include "render/caption.h"
+
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistr.h>
+#include <uniwidth.h>
 
 enum {
     LARGEST_SIDE = 56,
@@ -9,15 +15,50 @@ enum {
     GAP = 2,
     NAME_WIDTH = 18,
     VALUE_WIDTH = 11,
+    MOST_FIELDS = 200,
     CLEAR = 0
 };
 
-void cli_print_text(FILE *stream, const char *text) {
-    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
+static void print_bytes(FILE *stream, const char *text, size_t size) {
+    const unsigned char *at = (const unsigned char *)text;
+    for (const unsigned char *end = at + size; at < end; at++) {
         const bool wide_control = at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0;
         at += wide_control;
         fputc(wide_control || *at < ' ' || *at == 0x7f ? ' ' : *at, stream);
     }
+}
+
+void cli_print_text(FILE *stream, const char *text) {
+    print_bytes(stream, text, strlen(text));
+}
+
+/* The bytes of the text that fit `*width` columns, which becomes the columns that they take. */
+static size_t measure(const char *text, size_t *width) {
+    const size_t size = strlen(text), most = *width;
+    size_t at = 0;
+    for (*width = 0; at < size;) {
+        ucs4_t character;
+        const int length = u8_mbtouc(&character, (const uint8_t *)text + at, size - at);
+        const size_t own = character < 0xa0 ? 1 : (size_t)abs(uc_width(character, "UTF-8"));
+        if (*width + own > most)
+            break;
+        *width += own;
+        at += (size_t)length;
+    }
+    return at;
+}
+
+size_t cli_text_width(const char *text) {
+    size_t width = SIZE_MAX;
+    measure(text, &width);
+    return width;
+}
+
+void cli_print_cell(FILE *stream, const char *text, size_t width) {
+    const bool cut = cli_text_width(text) > width;
+    size_t used = width - cut;
+    print_bytes(stream, text, measure(text, &used));
+    fprintf(stream, "%s%*s", cut ? "…" : "", (int)(width - cut - used), "");
 }
 
 /* Colours 232 and up are greys; from 16 they are a cube of side 6. */
@@ -109,25 +150,31 @@ static lp_status draw_images(lp_context *ctx, FILE *stream, const lp_painter *pa
 
 static void draw_fields(FILE *stream, const lp_data *data, const int32_t *rows, size_t count,
                         cli_room room) {
-    const size_t columns = data->values.columns;
-    const size_t lines = columns > room.lines ? room.lines - 1 : columns;
-    const size_t fitting = (lp_max(room.columns, NAME_WIDTH) - NAME_WIDTH) / (VALUE_WIDTH + GAP);
-    const size_t shown = lp_min(count, lp_max(fitting, 1));
+    lp_field fields[MOST_FIELDS];
+    lp_number_text spare;
+    const size_t all = lp_list_fields(data, fields, MOST_FIELDS);
+    const size_t lines = lp_min(all > room.lines ? room.lines - 1 : all, MOST_FIELDS);
+    /* The row in question takes the room that it needs, and the others share the rest. */
+    const size_t space = lp_max(room.columns, NAME_WIDTH + VALUE_WIDTH + GAP) - NAME_WIDTH - GAP;
+    size_t width = VALUE_WIDTH;
+    for (size_t j = 0; j < lines; j++)
+        width =
+            lp_max(width, cli_text_width(lp_field_cell(data, fields[j], (size_t)rows[0], &spare)));
+    width = lp_min(width, space);
+    const size_t other = lp_min(width, 2 * VALUE_WIDTH);
+    const size_t shown = lp_min(count, 1 + (space - width) / (other + GAP + 1));
     for (size_t j = 0; j < lines; j++) {
-        char name[NAME_WIDTH + 1];
-        if (data->column_names.count)
-            snprintf(name, sizeof name, "%-*s", NAME_WIDTH, data->column_names.at[j]);
-        else
-            snprintf(name, sizeof name, "column %-*d", NAME_WIDTH - 7, (int)j);
-        cli_print_text(stream, name);
-        for (size_t i = 0; i < shown; i++)
-            fprintf(stream, " %*.7g%s", VALUE_WIDTH,
-                    lp_data_value(data, (size_t)rows[i * count / shown], j),
-                    i == 0 && shown > 1 ? " |" : "");
+        cli_print_cell(stream, lp_field_name(data, fields[j], &spare), NAME_WIDTH);
+        for (size_t i = 0; i < shown; i++) {
+            fputs(i == 1 ? " | " : " ", stream);
+            cli_print_cell(stream,
+                           lp_field_cell(data, fields[j], (size_t)rows[i * count / shown], &spare),
+                           i ? other : width);
+        }
         fputc('\n', stream);
     }
-    if (lines < columns)
-        fprintf(stream, "and %zu more columns\n", columns - lines);
+    if (lines < all)
+        fprintf(stream, "and %zu more columns\n", all - lines);
 }
 
 lp_status cli_draw_rows(lp_context *ctx, FILE *stream, const lp_painter *painter,

@@ -1,8 +1,5 @@
 #include "cli/judging.h"
 
-#include "base/groups.h"
-#include "base/random.h"
-
 #include <string.h>
 
 typedef struct options {
@@ -22,7 +19,6 @@ const lp_setting cli_judging_settings[] = {
     {0},
 };
 
-/* The rows that scikit-learn's train_test_split would hold out, but both parts stay in order. */
 static lp_status hold_out(cli *app, double fraction, lp_split *split, lp_data **data) {
     lp_context *ctx = &app->ctx;
     LP_AUTO(lp_data_release) lp_data *all = LP_TAKE(*data);
@@ -30,17 +26,9 @@ static lp_status hold_out(cli *app, double fraction, lp_split *split, lp_data **
     if (tests == rows)
         return LP_FAIL(ctx, LP_BAD_OPTION,
                        "--test-fraction %g leaves none of the %zu rows to fit on", fraction, rows);
-    lp_random random = lp_random_seeded(ctx->seed);
-    int32_t *order, *is_test;
-    lp_groups parts;
-    LP_TRY(lp_random_order(ctx, &app->arena, &random, rows, &order));
-    LP_NEW(ctx, &app->arena, is_test, rows);
-    for (size_t i = 0; i < tests; i++)
-        is_test[order[i]] = 1;
-    LP_TRY(lp_groups_build(ctx, &app->arena, is_test, rows, 2, &parts));
-    *split = (lp_split){rows, rows - tests, parts.members};
-    LP_TRY(lp_data_subset(ctx, all, split->row_of, split->kept, data));
-    return lp_data_subset(ctx, all, split->row_of + split->kept, tests, &(*data)->test);
+    const lp_holdout holdout = {.test_rows = tests, .seed = ctx->seed, .in_order = true};
+    *split = (lp_split){.rows = rows, .kept = rows - tests};
+    return lp_data_split(ctx, all, holdout, data, &split->row_of);
 }
 
 lp_status cli_read_judged(cli *app, cli_judging *judging, lp_data **data) {

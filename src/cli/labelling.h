@@ -16,6 +16,9 @@ lp_status cli_draw_questions(cli *app, const char *path, const lp_data *data,
 
 /* Prints a user's text, without the characters that would drive the terminal. */
 void cli_print_text(FILE *stream, const char *text);
+/* The same, cut or padded to `width` columns of the terminal. */
+void cli_print_cell(FILE *stream, const char *text, size_t width);
+size_t cli_text_width(const char *text);
 
 /* Characters. */
 typedef struct cli_room {

@@ -16,18 +16,39 @@ typedef enum lp_role {
     LP_FEATURE,
     LP_LABEL,
     LP_ID,
-    LP_TEXT,
-    LP_IGNORED, /* Numbers that are no feature. */
-    LP_BLANK,   /* Has neither a name nor content. */
-    LP_UNREAD   /* A feature, where only the labels are wanted. */
+    LP_ASIDE,  /* Nothing that is computed on: free text, or only gaps. */
+    LP_IGNORED /* By an option, or because it could give the labels away. */
 } lp_role;
 
-/* The ids, text and ignored columns of a table, kept so that results can go back beside them. */
-typedef struct lp_aside {
-    lp_texts names; /* A name may be empty. */
-    lp_role *roles;
-    lp_texts cells; /* Row by row. */
-} lp_aside;
+/* What it holds. Models keep these numbers, and those of the styles. */
+typedef enum lp_kind { LP_NUMBER, LP_CATEGORY, LP_TEXT } lp_kind;
+
+/* How its numbers are written. */
+typedef enum lp_style {
+    LP_DECIMAL,
+    LP_TRUTH,     /* TRUE is 1 and FALSE is 0. */
+    LP_AMOUNT,    /* With a currency or a unit; 12% is 0.12. */
+    LP_DATE,      /* Days since 1970. 01/02/2024 is in January. */
+    LP_DAY_FIRST, /* The same, but that date is in February. */
+    LP_TIME,      /* Hours. */
+    LP_STYLES
+} lp_style;
+
+typedef struct lp_column {
+    const char *name; /* May be empty. */
+    lp_role role;
+    lp_kind kind;
+    lp_style style;
+    size_t place;    /* A feature's column in the values. */
+    size_t distinct; /* Spellings; counted where the cells are kept. */
+    size_t gaps;
+    /* Holds bare numbers alone, and is neither called an id nor counts the rows: version 1
+     * fingerprints are made of these columns. */
+    bool plain;
+    lp_classes levels; /* Of a category. The values count into them. */
+    /* Each row's, as it was written. NULL for the labels, and for a feature of bare numbers. */
+    const char **cells;
+} lp_column;
 
 struct lp_data {
     lp_arena arena;
@@ -35,26 +56,35 @@ struct lp_data {
     const char *format; /* A constant such as "CSV"; NULL unless it was read. */
     lp_buffer files;    /* The lp_file_identity of every file that it was read from. */
 
+    /* A column for each feature. In a table, a gap is NaN and a category is its level's number. */
     lp_matrix values;
+    bool has_gaps;
     /* If not NULL, what was taken off each column, because floats would otherwise have rounded
      * away the differences between its values. Images have none. */
     double *origin;
     lp_shape shape;
-    bool transposed;       /* The images, since they were read. */
-    lp_texts column_names; /* Empty, or one for each. */
-    lp_aside aside;
+    bool transposed; /* The images, since they were read. */
+
+    lp_column *columns; /* A table's, in the file's order. Arrays and pictures have none. */
+    size_t column_count;
+    lp_column **features;         /* NULL, or the column behind each one of the values. */
+    bool named;                   /* The features go by their names, and not by their order. */
+    char separator, decimal_mark; /* The file's; 0 if it has none. */
 
     /* NULL, or for each row a hash of all that its source holds of it but the label: a record's
      * cells at full precision, or a picture's file. No reading option changes it. */
     uint64_t *contents;
-    lp_texts row_names; /* For pictures, the path of each below the folder; otherwise empty. */
-    const char *folder; /* NULL unless it is a folder of pictures. */
-    size_t resized;     /* Pictures that had another size. */
-    size_t strays;      /* Files beside them that were skipped. */
+    uint64_t *id_contents; /* NULL, or the part of that sum that comes from ids. */
+    lp_texts row_names;    /* For pictures, the path of each below the folder; otherwise empty. */
+    const char *folder;    /* NULL unless it is a folder of pictures. */
+    size_t resized;        /* Pictures that had another size. */
+    size_t strays;         /* Files beside them that were skipped. */
 
     int32_t *labels; /* NULL, or a class for each row; LP_NO_CLASS where it is unlabelled. */
     lp_classes classes;
     const char *label_column; /* NULL, or the name or number of the table's column. */
+    /* NULL, or what the file of the labels said of each; NULL where it said nothing. */
+    const char **confidences, **label_sources;
 
     lp_data *test;
 };
@@ -67,14 +97,23 @@ lp_status lp_data_new(lp_context *ctx, const char *source, lp_data **data);
  * labels, their classes and a test set of the same kind count. -1 stays a class. */
 lp_status lp_labels_read(lp_context *ctx, const char *source, const lp_read_options *options,
                          lp_data **data);
-/* A copy of some rows, with their names and labels. */
+
+/* A copy of some rows, with their cells, names and labels. In subset.c, as is the next. */
 lp_status lp_data_subset(lp_context *ctx, const lp_data *data, const int32_t *rows, size_t count,
                          lp_data **subset);
-/* Keeps `test_rows` rows out of the pool as its test set, as scikit-learn's train_test_split. */
-lp_status lp_data_split(lp_context *ctx, const lp_data *data, size_t test_rows, uint32_t seed,
-                        lp_data **split);
-/* Fails unless the shape is all zero or accounts for every column. */
-lp_status lp_data_set_shape(lp_context *ctx, lp_data *data, lp_shape shape);
+
+/* Which rows are held out. */
+typedef struct lp_holdout {
+    size_t test_rows;
+    uint32_t seed;
+    bool in_order; /* Both parts keep the data's order, and are not shuffled. */
+} lp_holdout;
+
+/* Keeps the rows out of the pool, as its test set, that scikit-learn's train_test_split would.
+ * `row_of` may be NULL; else it gets the data's row for each of the pool and then of the test set,
+ * and lives as long as the split. */
+lp_status lp_data_split(lp_context *ctx, const lp_data *data, lp_holdout holdout, lp_data **split,
+                        int32_t **row_of);
 
 /* Gives data that has no labels an unlabelled one for each row. */
 lp_status lp_data_make_labels(lp_context *ctx, lp_data *data);
@@ -102,12 +141,8 @@ static inline bool lp_data_is_pictures(const lp_data *data) {
     return data->row_names.count > 0;
 }
 
-static inline const char *lp_data_aside(const lp_data *data, size_t row, size_t column) {
-    return data->aside.cells.at[row * data->aside.names.count + column];
-}
-
-/* Whether a column that was set aside only repeats the row numbers, as pandas' index does. */
-bool lp_data_is_index(const lp_data *data, size_t column);
+/* Where the value that the file had in this column is now. */
+size_t lp_data_column_now(const lp_data *data, size_t column);
 
 /* A hash of a row's values, whatever type and file they were stored in, and transposed or not. */
 uint64_t lp_data_fingerprint(const lp_data *data, size_t row);

@@ -25,6 +25,11 @@ uint64_t lp_data_digest(const lp_context *ctx, const lp_data *data) {
                           label ? strlen(label) : 0);
     }
     hash = mix_bytes(hash, data->origin, values->columns * sizeof *data->origin);
+    for (size_t k = 0; k < data->column_count; k++)
+        for (size_t i = 0; i < data->columns[k].levels.names.count; i++) {
+            const char *level = data->columns[k].levels.names.at[i];
+            hash = mix_bytes(hash, level, strlen(level));
+        }
     hash = mix(mix(hash, data->shape.height), data->shape.width);
     return data->test ? mix(hash, lp_data_digest(ctx, data->test)) : hash;
 }

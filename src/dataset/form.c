@@ -1,22 +1,51 @@
 #include "dataset/form.h"
 
 #include "base/names.h"
+#include "dataset/columns.h"
 
 #include <string.h>
 
 enum { PICTURES, TRANSPOSED, FLAGS, FRAMING_FLOATS = sizeof(lp_framing) / sizeof(float) };
+enum { COLUMNS, HEIGHT, WIDTH, CHANNELS, SIZES };
+enum { KIND, STYLE, TYPE_FIELDS };
 
 lp_status lp_form_of(lp_context *ctx, const lp_data *pool, lp_form *form) {
-    *form = (lp_form){pool->values.columns, pool->shape, pool->column_names,
-                      lp_data_is_pictures(pool), pool->transposed};
+    *form = (lp_form){.columns = pool->values.columns,
+                      .shape = pool->shape,
+                      .features = pool->features,
+                      .named = pool->named,
+                      .pictures = lp_data_is_pictures(pool),
+                      .transposed = pool->transposed};
     return lp_data_is_images(pool) ? lp_framing_learn(ctx, pool, &form->framing) : LP_OK;
+}
+
+static lp_status save_columns(lp_context *ctx, const lp_form *form, lp_store *store) {
+    LP_SCRATCH(scratch);
+    if (form->named) {
+        lp_texts names;
+        LP_TRY(lp_column_names(ctx, &scratch, form->features, form->columns, &names));
+        LP_TRY(lp_store_put_texts(ctx, store, "columns", names.at, names.count));
+    }
+    int32_t(*types)[TYPE_FIELDS];
+    bool bare = true;
+    LP_NEW(ctx, &scratch, types, form->columns);
+    for (size_t j = 0; form->features && j < form->columns; j++) {
+        types[j][KIND] = form->features[j]->kind;
+        types[j][STYLE] = form->features[j]->style;
+        bare &= types[j][KIND] == LP_NUMBER && types[j][STYLE] <= LP_TRUTH;
+    }
+    return bare ? LP_OK
+                : lp_store_put(ctx, store, "columns.types",
+                               &(lp_matrix){LP_INT, form->columns, TYPE_FIELDS, types});
 }
 
 lp_status lp_form_save(lp_context *ctx, const lp_data *pool, lp_store *store) {
     lp_form form;
     LP_TRY(lp_form_of(ctx, pool, &form));
-    if (form.column_names.count)
-        LP_TRY(lp_store_put_texts(ctx, store, "columns", form.column_names.at, form.columns));
+    int32_t sizes[SIZES] = {(int32_t)form.columns, (int32_t)form.shape.height,
+                            (int32_t)form.shape.width, (int32_t)form.shape.channels};
+    LP_TRY(lp_store_put(ctx, store, "input", &(lp_matrix){LP_INT, 1, SIZES, sizes}));
+    LP_TRY(save_columns(ctx, &form, store));
     if (!form.shape.height)
         return LP_OK;
     int32_t flags[FLAGS] = {[PICTURES] = form.pictures, [TRANSPOSED] = form.transposed};
@@ -25,12 +54,61 @@ lp_status lp_form_save(lp_context *ctx, const lp_data *pool, lp_store *store) {
                         &(lp_matrix){LP_FLOAT, 1, FRAMING_FLOATS, &form.framing});
 }
 
-lp_status lp_form_load(lp_context *ctx, lp_arena *arena, const lp_store *store, lp_form *form) {
-    if (lp_store_find(store, "columns")) {
-        LP_TRY(lp_store_get_texts(ctx, arena, store, "columns", &form->column_names));
-        if (form->column_names.count != form->columns)
-            return lp_store_damaged(ctx, "columns");
+lp_status lp_form_load_size(lp_context *ctx, const lp_store *store, lp_form *form) {
+    lp_matrix input;
+    LP_TRY(lp_store_get(ctx, store, "input", LP_INT, 1, SIZES, &input));
+    const uint32_t *sizes = input.values;
+    const lp_shape shape = {sizes[HEIGHT], sizes[WIDTH], sizes[CHANNELS]};
+    *form = (lp_form){.columns = sizes[COLUMNS], .shape = shape};
+    const double size = (double)shape.height * (double)shape.width * (double)shape.channels;
+    if (form->columns == 0 || form->columns > LP_MOST_COLUMNS ||
+        ((shape.height || shape.width || shape.channels) && size != (double)form->columns))
+        return lp_store_damaged(ctx, "input");
+    return LP_OK;
+}
+
+lp_status lp_form_check_size(lp_context *ctx, const lp_form *form, const char *owner,
+                             const lp_data *data) {
+    if (data->values.columns == form->columns)
+        return LP_OK;
+    return LP_FAIL(ctx, LP_BAD_INPUT, "%s: has %zu values a row, but %s has %zu", data->source,
+                   data->values.columns, owner, form->columns);
+}
+
+static lp_status load_columns(lp_context *ctx, lp_arena *arena, const lp_store *store,
+                              lp_form *form) {
+    lp_texts names = {0};
+    lp_matrix types = {0};
+    form->named = lp_store_find(store, "columns");
+    if (form->named)
+        LP_TRY(lp_store_get_texts(ctx, arena, store, "columns", &names));
+    if (form->named && names.count != form->columns)
+        return lp_store_damaged(ctx, "columns");
+    if (lp_store_find(store, "columns.types"))
+        LP_TRY(
+            lp_store_get(ctx, store, "columns.types", LP_INT, form->columns, TYPE_FIELDS, &types));
+    if (!form->named && !types.values)
+        return LP_OK;
+    lp_column *columns;
+    LP_NEW(ctx, arena, columns, form->columns);
+    LP_NEW(ctx, arena, form->features, form->columns);
+    for (size_t j = 0; j < form->columns; j++) {
+        static const uint32_t bare[TYPE_FIELDS] = {LP_NUMBER, LP_DECIMAL};
+        const uint32_t *type = types.values ? lp_row(&types, j) : bare;
+        if (type[KIND] > LP_CATEGORY || type[STYLE] >= LP_STYLES)
+            return lp_store_damaged(ctx, "columns.types");
+        columns[j] = (lp_column){.name = form->named ? names.at[j] : "",
+                                 .role = LP_FEATURE,
+                                 .kind = type[KIND],
+                                 .style = type[STYLE]};
+        form->features[j] = &columns[j];
     }
+    return LP_OK;
+}
+
+lp_status lp_form_load(lp_context *ctx, lp_arena *arena, const lp_store *store, lp_form *form) {
+    LP_TRY(lp_form_load_size(ctx, store, form));
+    LP_TRY(load_columns(ctx, arena, store, form));
     form->framing = (lp_framing){.high = UINT8_MAX, .ground = -1};
     if (!lp_store_find(store, "framing"))
         return LP_OK;
@@ -57,10 +135,6 @@ static lp_status gather(lp_context *ctx, lp_arena *arena, const size_t *places, 
         for (size_t j = 0; j < columns; j++)
             memcpy((char *)lp_row(&data->values, row) + j * size,
                    (const char *)lp_row(&old, row) + places[j] * size, size);
-    const lp_texts names = data->column_names;
-    data->column_names = (lp_texts){0};
-    for (size_t j = 0; j < columns; j++)
-        LP_TRY(lp_texts_add(ctx, arena, &data->column_names, names.at[places[j]]));
     const double *origin = data->origin;
     if (origin)
         LP_NEW(ctx, arena, data->origin, columns);
@@ -69,13 +143,36 @@ static lp_status gather(lp_context *ctx, lp_arena *arena, const size_t *places, 
     return LP_OK;
 }
 
+/* Makes the features at these places the only ones, in that order. */
+static lp_status choose_features(lp_context *ctx, lp_arena *arena, const size_t *places,
+                                 size_t count, lp_data *data) {
+    const lp_column *old = data->columns;
+    lp_column *const *features = data->features;
+    LP_NEW(ctx, arena, data->columns, data->column_count);
+    LP_NEW(ctx, arena, data->features, count);
+    for (size_t k = 0; k < data->column_count; k++) {
+        data->columns[k] = old[k];
+        if (old[k].role == LP_FEATURE)
+            data->columns[k].role = LP_IGNORED;
+    }
+    for (size_t j = 0; j < count; j++) {
+        lp_column *column = data->features[j] = data->columns + (features[places[j]] - old);
+        column->role = LP_FEATURE;
+        column->place = j;
+    }
+    return gather(ctx, arena, places, count, data);
+}
+
 lp_status lp_form_match_columns(lp_context *ctx, lp_arena *arena, const lp_form *form,
                                 const char *owner, lp_data *data) {
-    if (!form->column_names.count || !data->column_names.count)
+    if (!form->named || !data->named)
         return LP_OK;
     LP_SCRATCH(scratch);
     size_t *places;
-    LP_TRY(lp_match_names(ctx, &scratch, &data->column_names, &form->column_names, true, &places));
+    lp_texts have, want;
+    LP_TRY(lp_column_names(ctx, &scratch, data->features, data->values.columns, &have));
+    LP_TRY(lp_column_names(ctx, &scratch, form->features, form->columns, &want));
+    LP_TRY(lp_match_names(ctx, &scratch, &have, &want, true, &places));
     const bool as_many = data->values.columns == form->columns;
     bool in_place = as_many;
     for (size_t j = 0; j < form->columns; j++) {
@@ -83,10 +180,10 @@ lp_status lp_form_match_columns(lp_context *ctx, lp_arena *arena, const lp_form 
         if (places[j] == LP_UNMATCHED && form->shape.height)
             return LP_OK;
         if (places[j] == LP_UNMATCHED)
-            return LP_FAIL(ctx, LP_BAD_INPUT, "%s: has no numbers in a column '%s', as %s has%s",
-                           data->source, form->column_names.at[j], owner,
+            return LP_FAIL(ctx, LP_BAD_INPUT, "%s: has no feature '%s', as %s has%s", data->source,
+                           want.at[j], owner,
                            as_many ? "; `by_position` goes by the columns' order instead" : "");
         in_place &= places[j] == j;
     }
-    return in_place ? LP_OK : gather(ctx, arena, places, form->columns, data);
+    return in_place ? LP_OK : choose_features(ctx, arena, places, form->columns, data);
 }

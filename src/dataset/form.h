@@ -7,24 +7,28 @@
 typedef struct lp_form {
     size_t columns;
     lp_shape shape;
-    lp_texts column_names; /* Empty, or one for each. */
-    bool pictures;         /* It was read from PNG or JPEG files. */
+    lp_column **features; /* NULL, or the name, kind and style of each column. */
+    bool named;           /* They go by those names. */
+    bool pictures;        /* It was read from PNG or JPEG files. */
     bool transposed;
     lp_framing framing; /* Of images. */
 } lp_form;
 
 /* Points into the pool. */
 lp_status lp_form_of(lp_context *ctx, const lp_data *pool, lp_form *form);
-/* Adds all but the columns and the shape, which the features keep. */
 lp_status lp_form_save(lp_context *ctx, const lp_data *pool, lp_store *store);
-/* Completes a form that has those two. */
 lp_status lp_form_load(lp_context *ctx, lp_arena *arena, const lp_store *store, lp_form *form);
+/* Loads just the number of columns and the shape. */
+lp_status lp_form_load_size(lp_context *ctx, const lp_store *store, lp_form *form);
+/* Fails unless the data has as many values a row. `owner` is "the model" or the like. */
+lp_status lp_form_check_size(lp_context *ctx, const lp_form *form, const char *owner,
+                             const lp_data *data);
 
 /* Whether rows are to be transposed. Transposed arrays say nothing of pictures, nor these of
  * those. `like` may be NULL. */
 bool lp_form_transposes(const lp_form *like, const lp_read_options *options, bool pictures);
 /* Where both have names, leaves the data with the form's columns, in its order. What changes is
- * copied to the arena, so `data` may be a shallow copy. `owner` is "the model" or the like. */
+ * copied to the arena, so `data` may be a shallow copy. */
 lp_status lp_form_match_columns(lp_context *ctx, lp_arena *arena, const lp_form *form,
                                 const char *owner, lp_data *data);
 

@@ -1,8 +1,13 @@
 sources += files(
   'classes.c',
+  'columns.c',
+  'content.c',
   'data.c',
   'digest.c',
   'form.c',
   'framing.c',
+  'gaps.c',
+  'labels.c',
+  'subset.c',
   'values.c',
 )

@@ -1,5 +1,7 @@
 #include "dataset/values.h"
 
+#include "dataset/columns.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -26,25 +28,25 @@ lp_status lp_values_check_size(lp_context *ctx, const char *name, double rows, d
     return LP_OK;
 }
 
-static lp_status check_values(lp_context *ctx, const lp_data *data, const lp_matrix *values,
+static lp_status check_values(lp_context *ctx, lp_data *data, const lp_matrix *values,
                               bool *all_bytes) {
     const size_t count = values->rows * values->columns;
     size_t at = 0;
     while (at < count && is_byte(value_at(values, at)))
         at++;
     *all_bytes = at == count;
-    while (at < count && fabs(value_at(values, at)) <= LP_LARGEST_VALUE)
-        at++;
-    if (at == count)
-        return LP_OK;
-    const double value = value_at(values, at);
-    return LP_FAIL(ctx, LP_BAD_INPUT,
-                   "%s: row %zu, column %zu is %s; values must lie within %g of zero", data->source,
-                   at / values->columns, at % values->columns,
-                   isnan(value)   ? "NaN"
-                   : isinf(value) ? "inf"
-                                  : "too large",
-                   LP_LARGEST_VALUE);
+    for (; at < count; at++) {
+        const double value = value_at(values, at);
+        if (fabs(value) <= LP_LARGEST_VALUE)
+            continue;
+        if (!isnan(value))
+            return LP_FAIL(ctx, LP_BAD_INPUT,
+                           "%s: row %zu, column %zu is %s; values must lie within %g of zero",
+                           data->source, at / values->columns, at % values->columns,
+                           isinf(value) ? "inf" : "too large", LP_LARGEST_VALUE);
+        data->has_gaps = true;
+    }
+    return LP_OK;
 }
 
 /* A column that floats hold exactly needs none, so floats saved as doubles come back the same. */
@@ -55,14 +57,16 @@ static lp_status find_origin(lp_context *ctx, lp_data *data, const lp_matrix *va
     LP_NEW(ctx, &scratch, low, columns);
     LP_NEW(ctx, &scratch, high, columns);
     LP_NEW(ctx, &scratch, loss, columns);
-    for (size_t j = 0; j < columns; j++)
-        low[j] = high[j] = value_at(values, j);
+    for (size_t j = 0; j < columns; j++) {
+        low[j] = INFINITY;
+        high[j] = -INFINITY;
+    }
     for (size_t row = 0; row < values->rows; row++)
         for (size_t j = 0; j < columns; j++) {
             const double value = value_at(values, row * columns + j);
             low[j] = value < low[j] ? value : low[j];
             high[j] = value > high[j] ? value : high[j];
-            loss[j] += fabs(value - (float)value);
+            loss[j] += isnan(value) ? 0 : fabs(value - (float)value);
         }
     for (size_t j = 0; j < columns; j++) {
         if (loss[j] == 0 || fabs(low[j]) <= far_offset * (high[j] - low[j]))
@@ -170,9 +174,45 @@ lp_status lp_values_finish(lp_context *ctx, lp_data *data, lp_values_builder *bu
     return LP_OK;
 }
 
-void lp_values_drop_origin(lp_data *data) {
+/* Puts the origin back into the values, and so leaves none. */
+static void drop_origin(lp_data *data) {
     for (size_t row = 0; data->origin && row < data->values.rows; row++)
         for (size_t j = 0; j < data->values.columns; j++)
             lp_float_row(&data->values, row)[j] = (float)lp_data_value(data, row, j);
     data->origin = NULL;
+}
+
+static lp_status refuse_as_images(lp_context *ctx, const lp_data *data) {
+    const size_t columns = data->values.columns;
+    for (size_t at = 0; data->has_gaps && at < data->values.rows * columns; at++)
+        if (isnan(value_at(&data->values, at)))
+            return LP_FAIL(ctx, LP_BAD_INPUT,
+                           "%s: row %zu, column %zu is NaN or empty, and images can have no gaps",
+                           data->source, at / columns, at % columns);
+    return LP_FAIL(ctx, LP_BAD_INPUT, "%s: has categories, so its rows cannot be images",
+                   data->source);
+}
+
+lp_status lp_data_set_shape(lp_context *ctx, lp_data *data, lp_shape shape) {
+    const size_t size = shape.height * shape.width * shape.channels;
+    if ((shape.height || shape.width || shape.channels) && size != data->values.columns)
+        return LP_FAIL(
+            ctx, LP_BAD_INPUT, "%s: images of %zux%zux%zu have %zu values, but its rows have %zu",
+            data->source, shape.height, shape.width, shape.channels, size, data->values.columns);
+    if (shape.height && !lp_data_is_plain(data))
+        return refuse_as_images(ctx, data);
+    data->shape = shape;
+    if (shape.height)
+        drop_origin(data);
+    return LP_OK;
+}
+
+lp_status lp_data_wrap(lp_context *ctx, const void *values, lp_type type, size_t rows,
+                       size_t columns, lp_shape shape, lp_data **data) {
+    LP_AUTO(lp_data_release) lp_data *wrapped = NULL;
+    LP_TRY(lp_data_new(ctx, "the array", &wrapped));
+    LP_TRY(lp_data_set_values(ctx, wrapped, &(lp_matrix){type, rows, columns, (void *)values}));
+    LP_TRY(lp_data_set_shape(ctx, wrapped, shape));
+    *data = LP_TAKE(wrapped);
+    return LP_OK;
 }

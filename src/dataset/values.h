@@ -23,8 +23,14 @@ lp_status lp_values_add(lp_context *ctx, lp_arena *arena, lp_values_builder *bui
 /* Moves the rows of `from`, which has its own arena, to the end of `to`. */
 lp_status lp_values_move(lp_context *ctx, lp_arena *arena, lp_values_builder *to,
                          lp_arena *from_arena, lp_values_builder *from);
+/* A value of a row that has been added. */
+static inline double lp_values_at(const lp_values_builder *builder, size_t row, size_t column) {
+    const size_t at = row * builder->columns + column;
+    return builder->type == LP_BYTE ? ((const uint8_t *)builder->buffer.data)[at]
+                                    : ((const double *)builder->buffer.data)[at];
+}
 /* The buffer must lie in the data's arena. */
 lp_status lp_values_finish(lp_context *ctx, lp_data *data, lp_values_builder *builder);
 
-/* Puts the origin back into the values, and so leaves none. */
-void lp_values_drop_origin(lp_data *data);
+/* Fails unless the shape is all zero or accounts for every column. */
+lp_status lp_data_set_shape(lp_context *ctx, lp_data *data, lp_shape shape);

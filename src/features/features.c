@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "dataset/form.h"
+#include "features/table/encoding.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,8 +17,6 @@ static const lp_feature_method *const methods[] = {
 
 const lp_choices lp_feature_methods = LP_CHOICE_POINTERS("features", methods);
 
-enum { COLUMNS, HEIGHT, WIDTH, CHANNELS, SIZES };
-
 lp_status lp_features_learn(lp_context *ctx, const lp_data *pool, const lp_options *options,
                             lp_store *store) {
     const lp_feature_method *method;
@@ -25,39 +24,18 @@ lp_status lp_features_learn(lp_context *ctx, const lp_data *pool, const lp_optio
     if (method == &automatic)
         method = lp_data_is_images(pool) ? &lp_features_image : &lp_features_table;
     const size_t columns = pool->values.columns;
-    int32_t sizes[SIZES] = {(int32_t)columns, (int32_t)pool->shape.height,
-                            (int32_t)pool->shape.width, (int32_t)pool->shape.channels};
     LP_TRY(lp_store_put_texts(ctx, store, "features", &method->choice.name, 1));
-    LP_TRY(lp_store_put(ctx, store, "input", &(lp_matrix){LP_INT, 1, SIZES, sizes}));
     LP_TRY(lp_form_save(ctx, pool, store));
     if (pool->origin)
         LP_TRY(
             lp_store_put(ctx, store, "origin", &(lp_matrix){LP_DOUBLE, 1, columns, pool->origin}));
+    LP_SCRATCH(scratch);
+    lp_matrix x = pool->values;
+    if (!lp_data_is_images(pool))
+        LP_TRY(lp_encoding_learn(ctx, pool, store));
+    LP_TRY(lp_encoding_apply(ctx, &scratch, store, pool, &x));
     lp_context inner = lp_context_inner(ctx, LP_DATA_SEED);
-    return lp_context_adopt(ctx, &inner,
-                            method->learn(&inner, &pool->values, pool->shape, options, store));
-}
-
-lp_shape lp_features_shape(const lp_store *store) {
-    const lp_matrix *input = lp_store_find(store, "input");
-    if (!input || input->type != LP_INT || input->rows != 1 || input->columns != SIZES)
-        return (lp_shape){0};
-    const uint32_t *sizes = input->values;
-    return (lp_shape){sizes[HEIGHT], sizes[WIDTH], sizes[CHANNELS]};
-}
-
-static lp_status check_input(lp_context *ctx, const lp_store *store, const lp_data *data) {
-    lp_matrix input;
-    LP_TRY(lp_store_get(ctx, store, "input", LP_INT, 1, SIZES, &input));
-    const size_t columns = ((const uint32_t *)input.values)[COLUMNS];
-    const lp_shape shape = lp_features_shape(store);
-    if (shape.height &&
-        (double)shape.height * (double)shape.width * (double)shape.channels != (double)columns)
-        return lp_store_damaged(ctx, "input");
-    if (data->values.columns != columns)
-        return LP_FAIL(ctx, LP_BAD_INPUT, "%s: has %zu values a row, but the model takes %zu",
-                       data->source, data->values.columns, columns);
-    return LP_OK;
+    return lp_context_adopt(ctx, &inner, method->learn(&inner, &x, pool->shape, options, store));
 }
 
 /* Moves rows that were stored relative to their own origin to the pool's. */
@@ -86,10 +64,13 @@ lp_status lp_features_apply(lp_context *ctx, lp_arena *arena, const lp_store *st
     LP_CHOOSE(ctx, &lp_feature_methods, name, method);
     if (!method->apply)
         return lp_store_damaged(ctx, "features");
-    LP_TRY(check_input(ctx, store, data));
+    lp_form form;
+    LP_TRY(lp_form_load_size(ctx, store, &form));
+    LP_TRY(lp_form_check_size(ctx, &form, "the model", data));
     lp_matrix x = lp_matrix_slice(&data->values, first, count);
     LP_TRY(align(ctx, arena, store, data, first, &x));
-    return method->apply(ctx, arena, store, &x, lp_features_shape(store), out);
+    LP_TRY(lp_encoding_apply(ctx, arena, store, data, &x));
+    return method->apply(ctx, arena, store, &x, form.shape, out);
 }
 
 float lp_features_scale(const lp_store *store) {

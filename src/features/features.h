@@ -8,7 +8,7 @@
 
 typedef struct lp_feature_method {
     lp_choice choice;
-    /* Is not given the labels. */
+    /* Is not given the labels. `x` has no gaps or categories: table/encoding.h says how. */
     lp_status (*learn)(lp_context *ctx, const lp_matrix *x, lp_shape shape,
                        const lp_options *options, lp_store *store);
     /* `out` may be `x` itself. The store may come from a file, so its sizes are checked. */
@@ -36,5 +36,3 @@ lp_status lp_features_learn_scale(lp_context *ctx, const lp_matrix *x, lp_shape 
 /* For methods that learn nothing but a projection: their `apply`. */
 lp_status lp_features_project(lp_context *ctx, lp_arena *arena, const lp_store *store,
                               const lp_matrix *x, lp_shape shape, lp_matrix *out);
-/* The shape of the pool's images; all zero if it was a table. */
-lp_shape lp_features_shape(const lp_store *store);

@@ -6,6 +6,7 @@ sources += files(
   'image/image.c',
   'pca.c',
   'raw.c',
+  'table/encoding.c',
   'table/standard.c',
   'table/table.c',
 )

@@ -2,6 +2,7 @@
 #include "io/formats.h"
 
 #include "base/random.h"
+#include "dataset/values.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -44,7 +45,9 @@ lp_status lp_read_builtin(lp_context *ctx, const char *name, const lp_request *r
     LP_TRY(lp_data_set_shape(ctx, whole, builtin->shape));
     whole->format = "built in";
     if (builtin->test_rows)
-        return lp_data_split(ctx, whole, builtin->test_rows, LP_DATA_SEED, data);
+        return lp_data_split(ctx, whole,
+                             (lp_holdout){.test_rows = builtin->test_rows, .seed = LP_DATA_SEED},
+                             data, NULL);
     *data = LP_TAKE(whole);
     return LP_OK;
 }

@@ -1,30 +1,10 @@
 #include "io/export.h"
 
 #include "base/names.h"
-#include "base/number.h"
 #include "base/paths.h"
 
 typedef lp_status writer(lp_context *ctx, const lp_data *data, const char *path,
                          lp_outputs *outputs);
-
-size_t lp_export_sizes(const lp_data *part, size_t sizes[4]) {
-    const lp_shape shape = part->shape;
-    sizes[0] = part->values.rows;
-    sizes[1] = shape.height ? shape.height : part->values.columns;
-    sizes[2] = shape.width;
-    sizes[3] = shape.channels;
-    return !shape.height ? 2 : shape.channels == 1 ? 3 : 4;
-}
-
-bool lp_classes_are_numbers(const lp_classes *classes) {
-    double number;
-    for (size_t i = 0; i < classes->names.count; i++) {
-        const char *name = classes->names.at[i];
-        if (!lp_parse_digits(name, &number) || (name[0] == '0' && name[1]))
-            return false;
-    }
-    return true;
-}
 
 static lp_status write_csv(lp_context *ctx, const lp_data *data, const char *path,
                            lp_outputs *outputs) {
@@ -58,6 +38,10 @@ static lp_status write_idx(lp_context *ctx, const lp_data *data, const char *pat
     const char *draft;
     LP_TRY(lp_outputs_open_folder(ctx, outputs, path, &draft));
     LP_SCRATCH(scratch);
+    lp_texts names = {0};
+    LP_TRY(lp_export_spread(ctx, &scratch, &data, &names));
+    if (names.count)
+        LP_TRY(lp_export_names(ctx, draft, "column-names.csv", "column", &names));
     lp_classes classes = {0}; /* Both parts must number them alike. */
     for (const lp_data *part = data; part; part = part->test)
         LP_TRY(lp_classes_add_sorted(ctx, &scratch, &classes, &part->classes));

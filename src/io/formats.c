@@ -1,24 +1,23 @@
 /* Tells a file's format by its first bytes. */
 #include "io/formats.h"
 
+#include "base/names.h"
 #include "image/image.h"
+#include "io/recode.h"
 
 #include <string.h>
-#include <strings.h>
 
 static bool is_web_page(const lp_input *input) {
     size_t at = 0;
     while (at < input->head_size && input->head[at] <= ' ')
         at++;
-    static const char *const starts[] = {"<!doctype", "<html", "<head", "<?xml"};
-    for (size_t i = 0; i < LP_COUNT(starts); i++)
-        if (input->head_size - at >= strlen(starts[i]) &&
-            strncasecmp((const char *)input->head + at, starts[i], strlen(starts[i])) == 0)
-            return true;
-    return false;
+    char start[16] = "";
+    memcpy(start, input->head + at, lp_min(input->head_size - at, sizeof start - 1));
+    return lp_name_fits(start, "<!doctype*|<html*|<head*|<[?]xml*");
 }
 
-static const char not_utf8[] = "this is UTF-16 or UTF-32, not UTF-8 text; save it as UTF-8";
+static const char not_utf8[] =
+    "this is UTF-16 or UTF-32, not UTF-8 text; save it as UTF-8, or say `encoding=utf-16`";
 
 static const struct signature {
     const char *magic;
@@ -27,8 +26,6 @@ static const struct signature {
 } signatures[] = {
     {"\x93NUMPY", lp_read_npy},
     {"PK\3\4", lp_read_npz},
-    {"\xff\xfe", NULL, not_utf8},
-    {"\xfe\xff", NULL, not_utf8},
     {"\xd0\xcf\x11\xe0", NULL, "this is an Excel workbook; save the sheet as CSV"},
     {"PAR1\x15", NULL, "cannot read Parquet; save it as CSV or NPZ"},
     {"\x89HDF", NULL, "cannot read HDF5; save it as NPZ"},
@@ -58,7 +55,15 @@ lp_status lp_read_any(lp_context *ctx, lp_input *input, const lp_request *reques
     if (lp_image_type(input) || lp_image_type_of_name(input->name))
         return request->labels_only ? refuse(ctx, input, "this is a picture, not labels")
                                     : lp_read_picture(ctx, input, request, data);
+    /* A labels.csv of ours is UTF-8, whatever the data that it is for. */
+    const char *encoding = request->options->encoding;
+    if (encoding && !(request->labels_only && lp_input_starts_with(input, "row,label,")))
+        LP_TRY(lp_input_recode(ctx, input, encoding));
+    if (lp_input_starts_with(input, "\xff\xfe") || lp_input_starts_with(input, "\xfe\xff"))
+        return refuse(ctx, input, not_utf8);
     if (memchr(input->head, 0, input->head_size))
-        return refuse(ctx, input, "this is not IDX, NPY, NPZ, PNG, JPEG, or CSV in UTF-8");
+        return refuse(
+            ctx, input,
+            "this is not IDX, NPY, NPZ, PNG, JPEG, or CSV in UTF-8; `encoding` names another");
     return lp_read_table(ctx, input, request, data);
 }

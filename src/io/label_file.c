@@ -4,6 +4,7 @@
 
 #include "base/names.h"
 #include "base/number.h"
+#include "dataset/columns.h"
 #include "image/image.h"
 #include "io/csv/csv.h"
 
@@ -21,7 +22,7 @@ static lp_status column_cells(lp_context *ctx, lp_arena *arena, const lp_data *d
     *cells = (lp_texts){.count = data->values.rows};
     LP_NEW(ctx, arena, cells->at, cells->count);
     for (size_t row = 0; row < cells->count; row++)
-        cells->at[row] = lp_data_aside(data, row, column);
+        cells->at[row] = data->columns[column].cells[row];
     return LP_OK;
 }
 
@@ -60,12 +61,13 @@ static lp_status try_keys(lp_context *ctx, join *j, const lp_texts *own, const l
 }
 
 static bool numbers_rows(const lp_data *file, size_t column) {
-    return lp_csv_is_named(file->aside.names.at[column], "row");
+    return lp_csv_is_named(file->columns[column].name, "row");
 }
 
 static lp_status join_by_file(lp_context *ctx, join *j, size_t column) {
     lp_texts own = j->data->row_names, given;
-    if (!own.count || numbers_rows(j->file, column) || lp_data_is_index(j->file, column))
+    if (!own.count || numbers_rows(j->file, column) ||
+        lp_data_is_index(j->file, &j->file->columns[column]))
         return LP_OK;
     LP_TRY(column_cells(ctx, j->scratch, j->file, column, &given));
     const bool pictures = lp_image_type_of_name(given.at[0]);
@@ -74,14 +76,14 @@ static lp_status join_by_file(lp_context *ctx, join *j, size_t column) {
         return LP_OK;
     LP_TRY(shorten(ctx, j->scratch, &own));
     LP_TRY(shorten(ctx, j->scratch, &given));
-    return try_keys(ctx, j, &own, &given, pictures || j->file->aside.roles[column] == LP_ID);
+    return try_keys(ctx, j, &own, &given, pictures || j->file->columns[column].role == LP_ID);
 }
 
 static lp_status join_by_id(lp_context *ctx, join *j, size_t column) {
-    const lp_aside *aside = &j->data->aside;
-    const char *name = j->file->aside.names.at[column];
-    for (size_t k = 0; *name && !numbers_rows(j->file, column) && k < aside->names.count; k++)
-        if (aside->roles[k] == LP_ID && lp_csv_is_named(aside->names.at[k], name)) {
+    const lp_column *own_columns = j->data->columns;
+    const char *name = j->file->columns[column].name;
+    for (size_t k = 0; *name && !numbers_rows(j->file, column) && k < j->data->column_count; k++)
+        if (own_columns[k].role == LP_ID && lp_csv_is_named(own_columns[k].name, name)) {
             lp_texts own, given;
             LP_TRY(column_cells(ctx, j->scratch, j->data, k, &own));
             LP_TRY(column_cells(ctx, j->scratch, j->file, column, &given));
@@ -97,7 +99,7 @@ static lp_status join_by_row(lp_context *ctx, join *j, size_t column) {
     LP_NEW(ctx, j->scratch, taken, j->data->values.rows);
     LP_NEW(ctx, j->scratch, j->rows, j->file->values.rows);
     for (size_t i = 0; i < j->file->values.rows; i++) {
-        const char *cell = lp_data_aside(j->file, i, column);
+        const char *cell = j->file->columns[column].cells[i];
         double row;
         if (!lp_parse_digits(cell, &row) || row >= (double)j->data->values.rows ||
             taken[(size_t)row])
@@ -114,13 +116,14 @@ static lp_status find_rows(lp_context *ctx, join *j) {
     static lp_status (*const ways[])(lp_context *, join *, size_t) = {join_by_file, join_by_id,
                                                                       join_by_row};
     const lp_data *file = j->file;
-    for (size_t column = 0; column < file->aside.names.count; column++)
-        if (lp_csv_is_named(file->aside.names.at[column], "fingerprint"))
+    for (size_t column = 0; column < file->column_count; column++)
+        if (lp_csv_is_named(file->columns[column].name, "fingerprint"))
             return LP_FAIL(ctx, LP_BAD_INPUT, "%s: this is an answers file; give it as `answers`",
                            file->source);
     for (size_t way = 0; way < LP_COUNT(ways); way++)
-        for (size_t column = 0; !j->rows && column < file->aside.names.count; column++)
-            LP_TRY(ways[way](ctx, j, column));
+        for (size_t column = 0; !j->rows && column < file->column_count; column++)
+            if (file->columns[column].cells)
+                LP_TRY(ways[way](ctx, j, column));
     if (!j->rows && file->values.rows != j->data->values.rows)
         return LP_FAIL(ctx, LP_BAD_INPUT, "%s: has %zu labels for the %zu rows of %s", file->source,
                        file->values.rows, j->data->values.rows, j->data->source);

@@ -1,5 +1,6 @@
 #include "metrics/separation.h"
 
+#include "dataset/columns.h"
 #include "dataset/data.h"
 #include "kmeans/means.h"
 #include "metrics/matching.h"
@@ -129,5 +130,8 @@ lp_status lp_separation_of(lp_context *ctx, const lp_matrix *x, const int32_t *f
 lp_status lp_score_separation(lp_context *ctx, const lp_data *data, const int32_t *found,
                               bool every_pair, lp_separation *separation) {
     LP_TRY(lp_context_check(ctx));
+    if (!lp_data_is_plain(data))
+        return LP_FAIL(ctx, LP_BAD_INPUT, "%s: has gaps or categories, which have no distances",
+                       data->source);
     return lp_separation_of(ctx, &data->values, found, every_pair, separation);
 }

@@ -14,16 +14,7 @@ static lp_status describe(lp_context *ctx, lp_model *model) {
     for (size_t i = 0; i < model->classes.count; i++)
         if (i == LP_MOST_CLASSES || !lp_is_utf8(model->classes.at[i]))
             return lp_store_damaged(ctx, "classes");
-    lp_matrix input;
-    LP_TRY(lp_store_get(ctx, store, "input", LP_INT, 1, LP_ANY, &input));
-    lp_form *form = &model->form;
-    *form = (lp_form){*(const uint32_t *)input.values, lp_features_shape(store)};
-    const lp_shape shape = form->shape;
-    const double size = (double)shape.height * (double)shape.width * (double)shape.channels;
-    if (form->columns == 0 || form->columns > LP_MOST_COLUMNS ||
-        ((shape.height || shape.width || shape.channels) && size != (double)form->columns))
-        return lp_store_damaged(ctx, "input");
-    return lp_form_load(ctx, &model->arena, store, form);
+    return lp_form_load(ctx, &model->arena, store, &model->form);
 }
 
 lp_status lp_model_new(lp_context *ctx, const lp_store *features, const lp_texts *classes,

@@ -39,8 +39,10 @@ lp_status lp_painter_new(lp_context *ctx, lp_arena *arena, const lp_data *data,
     LP_NEW(ctx, arena, painter->high, ranges);
     lp_rows rows = lp_all_rows(&data->values), sample;
     LP_TRY(lp_rows_sample(ctx, arena, &rows, RANGE_SAMPLE, &sample));
-    for (size_t j = 0; j < ranges; j++)
-        painter->low[j] = painter->high[j] = lp_value(&data->values, 0, j);
+    for (size_t j = 0; j < ranges; j++) {
+        painter->low[j] = INFINITY;
+        painter->high[j] = -INFINITY;
+    }
     for (size_t i = 0; i < sample.count; i++)
         for (size_t j = 0; j < columns; j++) {
             const float value = lp_value(&data->values, lp_rows_at(&sample, i), j);

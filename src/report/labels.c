@@ -1,5 +1,6 @@
 #include "report/labels.h"
 
+#include "dataset/columns.h"
 #include "io/csv/csv.h"
 #include "model/fit.h"
 
@@ -23,14 +24,15 @@ static const char *title_id(const char *name) {
 void lp_labels_print(FILE *stream, const lp_data *data, const lp_model *model,
                      lp_prediction prediction, const lp_source *sources) {
     enum { MOST_IDS = 16 };
-    size_t ids[MOST_IDS], id_count = 0;
-    for (size_t k = 0; k < data->aside.names.count && id_count < MOST_IDS; k++)
-        if (data->aside.roles[k] == LP_ID && !lp_data_is_index(data, k))
-            ids[id_count++] = k;
+    const lp_column *ids[MOST_IDS];
+    size_t id_count = 0;
+    for (size_t k = 0; k < data->column_count && id_count < MOST_IDS; k++)
+        if (data->columns[k].role == LP_ID && !lp_data_is_index(data, &data->columns[k]))
+            ids[id_count++] = &data->columns[k];
     fprintf(stream, "row,label,confidence%s%s", sources ? ",source" : "",
             lp_data_is_pictures(data) ? ",file" : "");
     for (size_t k = 0; k < id_count; k++)
-        print_cell(stream, title_id(data->aside.names.at[ids[k]]));
+        print_cell(stream, title_id(ids[k]->name));
     fputc('\n', stream);
     for (size_t row = 0; row < data->values.rows && !ferror(stream); row++) {
         fprintf(stream, "%zu", row);
@@ -43,7 +45,7 @@ void lp_labels_print(FILE *stream, const lp_data *data, const lp_model *model,
         if (lp_data_is_pictures(data))
             print_cell(stream, data->row_names.at[row]);
         for (size_t k = 0; k < id_count; k++)
-            print_cell(stream, lp_data_aside(data, row, ids[k]));
+            print_cell(stream, ids[k]->cells[row]);
         fputc('\n', stream);
     }
 }

@@ -1,5 +1,6 @@
 #include "report/pool_map.h"
 
+#include "dataset/columns.h"
 #include "graph/map.h"
 #include "metrics/confusion.h"
 #include "render/page.h"
@@ -56,11 +57,11 @@ static void place_names(const atlas *a, const int32_t *classes, size_t named, do
 }
 
 static lp_axis describe_axis(const atlas *a, size_t column) {
-    const lp_texts *names = &a->data->column_names;
     if (!a->map.is_values || a->rows.matrix.values != a->data->values.values ||
         column >= a->rows.matrix.columns)
         return (lp_axis){column ? "Map, second axis" : "Map, first axis", .bare = true};
-    return (lp_axis){names->count ? names->at[column] : column ? "Column 1" : "Column 0"};
+    const char *name = lp_data_feature_name(a->data, column);
+    return (lp_axis){name ? name : column ? "Column 1" : "Column 0"};
 }
 
 static lp_status draw(lp_context *ctx, FILE *stream, const atlas *a, const char *title,
@@ -88,7 +89,7 @@ lp_status lp_page_pool_map(lp_context *ctx, FILE *stream, const lp_prepared *pre
     const lp_fit *fit = run->fit;
     const lp_data *data = run->data;
     LP_SCRATCH(scratch);
-    const bool flat = data->values.columns <= 2 && !data->origin;
+    const bool flat = data->values.columns <= 2 && !data->origin && lp_data_is_plain(data);
     atlas a = {data, lp_all_rows(flat ? &data->values : &prepared->features),
                .width = run->pool.count ? LP_HALF_WIDTH : LP_FULL_WIDTH};
     LP_TRY(choose_rows(ctx, &scratch, run, &a));

@@ -1,5 +1,6 @@
 #include "report/scatter.h"
 
+#include "dataset/columns.h"
 #include "neighbours/distance.h"
 
 #include <gsl/gsl_statistics_double.h>
@@ -20,7 +21,8 @@ static double span(const double *values, size_t count) {
 lp_status lp_scatter_new(lp_context *ctx, lp_arena *arena, const lp_prepared *prepared,
                          double width, lp_scatter *scatter) {
     const lp_matrix *values = &prepared->data->values;
-    *scatter = (lp_scatter){prepared, .flat = values->columns <= 2, .width = width};
+    *scatter = (lp_scatter){
+        prepared, .flat = values->columns <= 2 && lp_data_is_plain(prepared->data), .width = width};
     const lp_rows all = lp_all_rows(scatter->flat ? values : &prepared->features);
     LP_TRY(lp_rows_sample(ctx, arena, &all, scatter->flat ? MOST_FLAT_ROWS : LP_MAP_ROWS,
                           &scatter->rows));
@@ -50,10 +52,10 @@ void lp_scatter_explain(FILE *stream, const lp_scatter *scatter) {
 }
 
 static lp_axis describe_axis(const lp_scatter *s, size_t column) {
-    const lp_texts *names = &s->prepared->data->column_names;
     if (!s->flat || column >= s->rows.matrix.columns)
         return (lp_axis){.bare = true};
-    return (lp_axis){names->count ? names->at[column] : column ? "Column 1" : "Column 0"};
+    const char *name = lp_data_feature_name(s->prepared->data, column);
+    return (lp_axis){name ? name : column ? "Column 1" : "Column 0"};
 }
 
 static lp_status place_centres(lp_context *ctx, const lp_scatter *s, const lp_matrix *centres,

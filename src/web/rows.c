@@ -6,24 +6,33 @@
 
 enum { MOST_ROWS = 64, MOST_FIELDS = 200 };
 
-static size_t count_fields(const lp_data *data) {
-    return lp_data_is_images(data) ? 0 : lp_min(data->values.columns, MOST_FIELDS);
+typedef struct shown {
+    lp_field fields[MOST_FIELDS];
+    size_t count, all;
+} shown;
+
+static shown choose_fields(const lp_data *data) {
+    shown s;
+    s.all = lp_list_fields(data, s.fields, MOST_FIELDS);
+    s.count = lp_min(s.all, MOST_FIELDS);
+    return s;
 }
 
 lp_status lp_get_pool(lp_context *ctx, const lp_call *call) {
     const lp_session *session = call->site->session;
     const lp_data *data = session->data;
     json_t *fields = json_array();
-    for (size_t j = 0; j < count_fields(data); j++)
-        lp_json_push(&fields, data->column_names.count ? lp_json_text(data->column_names.at[j])
-                                                       : json_sprintf("column %zu", j));
-    json_auto_t *pool =
-        json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:b, s:b}", "source",
-                  lp_json_text(data->source), "answers", lp_json_text(session->path), "rows",
-                  lp_json_count(data->values.rows), "columns", lp_json_count(data->values.columns),
-                  "fields", fields, "height", lp_json_count(call->site->painter.height), "width",
-                  lp_json_count(call->site->painter.width), "photos", data->folder && data->resized,
-                  "named", lp_data_is_pictures(data) || data->aside.names.count);
+    const shown s = choose_fields(data);
+    lp_number_text room;
+    for (size_t j = 0; j < s.count; j++)
+        lp_json_push(&fields, lp_json_text(lp_field_name(data, s.fields[j], &room)));
+    json_auto_t *pool = json_pack(
+        "{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:b, s:b}", "source", lp_json_text(data->source),
+        "answers", lp_json_text(session->path), "rows", lp_json_count(data->values.rows), "columns",
+        lp_json_count(lp_max(s.all, data->values.columns)), "fields", fields, "height",
+        lp_json_count(call->site->painter.height), "width",
+        lp_json_count(call->site->painter.width), "photos", data->folder && data->resized, "named",
+        lp_data_is_pictures(data) || *lp_row_caption(data, 0).text);
     return lp_json_print(ctx, call->reply, pool);
 }
 
@@ -71,17 +80,18 @@ lp_status lp_get_photo(lp_context *ctx, const lp_call *call) {
     return LP_OK;
 }
 
-/* [row, ...] gives each one's name, if it has one, and a table's values. */
+/* [row, ...] gives each one's name, if it has one, and a table's cells. */
 lp_status lp_get_fields(lp_context *ctx, const lp_call *call) {
     const lp_data *data = call->site->session->data;
     size_t rows[MOST_ROWS], count;
     LP_TRY(list_rows(ctx, call, rows, &count));
     json_auto_t *list = json_array();
+    const shown s = choose_fields(data);
+    lp_number_text room;
     for (size_t i = 0; i < count; i++) {
         json_t *values = json_array();
-        for (size_t j = 0; j < count_fields(data); j++)
-            lp_json_push(&values, json_sprintf("%.*g", data->origin && data->origin[j] ? 12 : 7,
-                                               lp_data_value(data, rows[i], j)));
+        for (size_t j = 0; j < s.count; j++)
+            lp_json_push(&values, lp_json_text(lp_field_cell(data, s.fields[j], rows[i], &room)));
         const lp_caption name = lp_row_caption(data, rows[i]);
         lp_json_push(&list,
                      json_pack("{s:o, s:o}", "name", lp_json_text(name.text), "values", values));

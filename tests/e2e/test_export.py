@@ -27,7 +27,7 @@ def test_info_says_how_data_was_understood(labelprop):
     assert sum(entry["rows"] for entry in about["classes"]) == about["labelled"] == 1347
     write("t.csv", 'id,width,Class\n7,1.5,"a\x1b[2J"\n8,2,\n')
     text = " ".join(labelprop("info", "t.csv").stdout.split())
-    for part in ("Rows 2", "Left out id (id)", "Label column Class", "Labelled 1", "0 1.5 a [2J"):
+    for part in ("Rows 2", "id id, left out", "Label column Class", "Labelled 1", "0 1.5 a [2J"):
         assert part in text
     write_picture("a.png", np.tril(np.full((12, 12), 255), -6))
     assert labelprop("info", "a.png").stdout.splitlines()[-1].startswith("@@@@@")

@@ -219,7 +219,7 @@ FAULTS = {
     "Python objects": npy_bytes(np.array([[1], None], dtype=object)),
     "type <c16": npy_bytes([1j]),
     "named fields": npy_bytes(np.zeros(2, [("a", "f4")])),
-    "row 1, column 0 is NaN": npy_bytes([[1], [np.nan]]),
+    "row 1, column 0 is NaN": npy_bytes([[[1]], [[np.nan]]]),
     "Excel workbook": zipped("xl/workbook.xml"),
     "unpack it first": zipped("train.csv"),
     "zip archive is damaged or cut short": zipped("x.npy")[:-9],

@@ -105,7 +105,7 @@ def test_columns_are_matched_by_name(labelprop):
     assert predicted(labelprop, "o/model.lp", "t.csv", "--by-position") == expected
     write("t.csv", table_text(row[:4] for row in rows))
     assert predicted(labelprop, "o/model.lp", "t.csv") == expected
-    write("t.csv", table_text([header[:4], [1, "", 2, 3]]))
+    write("t.csv", table_text([header[:4], [1, "x1", 2, 3]]))
     assert "line 2: column 1" in labelprop.error("predict", "o/model.lp", "t.csv")
     assert "a.png" in labelprop.error("predict", "o/model.lp", write_picture("a.png", IMAGES[0]))
 

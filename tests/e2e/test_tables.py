@@ -48,8 +48,8 @@ VARIANTS = {
     "R's row names": with_first([], [f'"{row + 1}"' for row in range(30)], "\t"),
     "id": with_first(["PassengerId"], RANDOM.permutation(30) * 7),
     "a count": with_first(["specimen"], range(101, 131)),
-    "text": with_first(["note"], ['"one, two\nthree"', "four", ""] * 10),
-    "dates": with_first(["day"], [f"2024-01-{day + 1:02}" for day in range(30)]),
+    "text": with_first(["note"], [f'"one, two\nand {row} more"' for row in range(30)]),
+    "an inch mark": with_first(["pipe"], [f'{row}x4"' for row in range(30)], "\t"),
 }
 
 
@@ -77,15 +77,11 @@ def test_true_and_false_are_numbers(labelprop):
     assert_loads(labelprop, [write("t.csv", "a,b\nTrue,2\nFALSE,3\n")], [[1, 2], [0, 3]])
 
 
-def test_an_id_or_text_is_left_out_with_a_note_and_can_be_kept(labelprop):
+def test_an_id_is_left_out_with_a_note_and_can_be_kept(labelprop):
     write("t.csv", "id,a,kind\n5,1,x\n3,2,x\n")
-    notes = labelprop("info", "t.csv").stderr
-    assert "column 0 ('id') is left out" in notes and "--keep id" in notes
-    assert "line 2: column 2 ('kind')" in notes and "--label-column kind" in notes
-    assert labelprop.json("info", "t.csv")["left_out"] == [
-        {"column": "id", "reason": "id"},
-        {"column": "kind", "reason": "text"},
-    ]
+    (note,) = labelprop("info", "t.csv").stderr.splitlines()
+    assert "left out as ids: id (--keep id" in note and "--label-column kind" in note
+    assert labelprop.json("info", "t.csv")["left_out"] == [{"column": "id", "reason": "id"}]
     options = ["--keep", "id", "--ignore", "A", "--label-column", 2]
     assert_loads(labelprop, ["t.csv", *options], [[5], [3]], "xx")
 
@@ -97,23 +93,23 @@ def test_a_label_that_was_not_chosen_is_no_feature(labelprop):
 
 
 @pytest.mark.parametrize("line", [2, 20, 400])
-@pytest.mark.parametrize("cell", ["", "NA", "nan", "1O", "$5", "1e99", "2;5"])
+@pytest.mark.parametrize("cell", ["oops", "1O", "$5", "1e99", "2;5"])
 def test_a_bad_cell_is_named_by_line_and_column(labelprop, line, cell):
     rows = [HEADER, *(list(row) for row in BODY * 15)]
     rows[line - 1][1] = cell
     message = labelprop.error("info", write("t.csv", table_text(rows)))
-    assert f"t.csv: line {line}: column 1 ('b')" in message and "--ignore b" in message
+    assert f"t.csv: line {line}: column 1 ('b')" in message and cell in message
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("1,x,3\n" + "4,5,6\n" * 9, "line 1: column 1 holds 'x'"),
-        ("1,,3\n" + "4,5,6\n" * 9, "line 1: column 1 is empty"),
+        ("a,b\n1,2\na,b\n3,4\n", "line 3: repeats the header"),
+        ('a,b\n1,"2"3\n4,"5"\n', "line 2: a quotation mark"),
         ("1,2\n" + "4,5,6\n" * 9, "line 2: has 3 cells where line 1 has 2"),
         ("a,b\n1,2\n3\n", "line 3: has 1 cells where line 1 has 2"),
         ('a,b\n1,"2\n3,4\n', "line 2: a quotation mark"),
-        ("a,b\n1,12%\n2,15%\n", "line 2: column 1 ('b') holds '12%'"),
+        (table_text([["a"], *([f"{n} kg"] for n in range(30)), ["5 g"]]), "line 32: column 0"),
         ('a,b\n1,"1,234"\n', "--decimal"),
         ("a;b\n1;1.234\n", "--decimal"),
         ("a;b\n1,5;2.5\n", "the file has decimal commas"),
@@ -121,7 +117,7 @@ def test_a_bad_cell_is_named_by_line_and_column(labelprop, line, cell):
         ("a,label\n", "holds no data"),
         ("a,b\n1," + "9" * 2**24, "line 2: past the limit"),
         ("1," * 2**18 + "1", "past the limit"),
-        (table_text([row % 300, 1, 2] for row in range(600)), "line 301: column 0 counted"),
+        ("kind,a\nx,2\nx,3\ny,1\ny,1\nTotal,7\n", "line 6: 'Total' is a summary"),
     ],
     ids=range(14),
 )
@@ -189,6 +185,6 @@ def test_a_long_table_is_the_same_at_any_thread_count(labelprop, end):
     write("t.csv", end.join(lines))
     for threads in (1, 3):
         assert_loads(labelprop, ["t.csv", "--threads", threads], x.astype(float), y)
-    lines[20_001] = lines[29_000] = "1,x,y"
+    lines[20_001] = lines[29_000] = "1,x1,y"
     message = labelprop.error("info", write("t.csv", end.join(lines)), "--threads", 3)
     assert "line 40002: column 1" in message

@@ -27,7 +27,9 @@ static inline void check_data(const lp_data *data) {
             const char *label = lp_data_label(data, row);
             require(!label || lp_is_utf8(label), "labels are UTF-8");
             for (size_t j = 0; j < data->values.columns; j++)
-                require(isfinite(lp_data_value(data, row, j)), "values are finite");
+                require(isfinite(lp_data_value(data, row, j)) ||
+                            (data->has_gaps && isnan(lp_data_value(data, row, j))),
+                        "values are finite, or gaps");
         }
 }
 
@@ -64,7 +66,8 @@ static inline lp_status try_npy(lp_context *ctx, const uint8_t *bytes, size_t si
 }
 
 static inline lp_status try_table(lp_context *ctx, const uint8_t *bytes, size_t size) {
-    const lp_form like = {2, .column_names = {(const char *[]){"b", "a"}, 2}};
+    lp_column b = {.name = "b"}, a = {.name = "a", .kind = LP_CATEGORY};
+    const lp_form like = {.columns = 2, .features = (lp_column *[]){&b, &a}, .named = true};
     try_reader(ctx, lp_read_table, &like, bytes, size);
     return try_reader(ctx, lp_read_table, NULL, bytes, size);
 }
@@ -77,7 +80,8 @@ static inline lp_status try_picture(lp_context *ctx, const uint8_t *bytes, size_
     LP_TRY(lp_image_decode(ctx, &scratch, &input, LP_SIZE_ONLY, &image));
     if (image.shape.height * image.shape.width > MOST_PIXELS)
         return LP_OK;
-    const lp_form like = {64, {8, 8, 1}, .framing = {0, 16, 0, 255, 0.75F, 0.5F, 0.5F, 1, 2}};
+    const lp_form like = {
+        .columns = 64, .shape = {8, 8, 1}, .framing = {0, 16, 0, 255, 0.75F, 0.5F, 0.5F, 1, 2}};
     return try_reader(ctx, lp_read_picture, &like, bytes, size);
 }
 

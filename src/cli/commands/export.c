@@ -1,8 +1,10 @@
 #include "cli/cli.h"
 
+#include "base/names.h"
 #include "io/export.h"
 
 #include <signal.h>
+#include <string.h>
 
 static const lp_setting settings[] = {
     {"out", "PATH", "the .csv or .npz file, or the new folder, to write", LP_SETTING_TEXT},
@@ -45,10 +47,15 @@ static lp_status apply_answers(lp_context *ctx, const char *path, lp_data *data)
     LP_TRY(lp_answers_read(ctx, path, data, &answers));
     LP_TRY(lp_data_add_input(ctx, data, path));
     LP_TRY(lp_data_make_labels(ctx, data));
-    for (const lp_question *q = answers->at; q < answers->at + answers->count; q++)
-        if (q->label)
-            LP_TRY(
-                lp_classes_add(ctx, &data->arena, &data->classes, q->label, &data->labels[q->row]));
+    for (const lp_question *q = answers->at; q < answers->at + answers->count; q++) {
+        if (!q->label)
+            continue;
+        LP_TRY(lp_classes_add(ctx, &data->arena, &data->classes, q->label, &data->labels[q->row]));
+        if (data->confidences)
+            data->confidences[q->row] = "1.0000";
+        if (data->label_sources)
+            data->label_sources[q->row] = "answer";
+    }
     const lp_texts names = data->classes.names;
     return lp_data_rename_classes(ctx, data, &names);
 }
@@ -60,7 +67,11 @@ static lp_status export_data(cli *app) {
         return LP_FAIL(ctx, LP_BAD_OPTION, "export needs --out PATH");
     LP_TRY(lp_export_check(ctx, cli_text(app, "format"), out));
     LP_AUTO(lp_data_release) lp_data *data = NULL;
-    LP_TRY(cli_read_data(app, 0, &data));
+    const char *format = cli_text(app, "format");
+    lp_read_options options = {.verbatim = format ? strcmp(format, "csv") == 0
+                                                  : lp_name_fits(out, "*.csv")};
+    LP_TRY(cli_apply(app, cli_data_settings, &options));
+    LP_TRY(lp_data_read(ctx, app->operands[0], &options, &data));
     if (cli_text(app, "answers"))
         LP_TRY(apply_answers(ctx, cli_text(app, "answers"), data));
     LP_TRY(export_or_unwind(app, data, out));

@@ -2,12 +2,38 @@
 
 #include "base/names.h"
 #include "image/resample.h"
+#include "render/caption.h"
 
+#include <math.h>
 #include <string.h>
 
-enum { LINE = 80, SHOWN_ROWS = 5, SHOWN_CLASSES = 20, LARGEST_SIDE = 38, GAP = 2, CELL = 14 };
+enum {
+    LINE = 80,
+    SHOWN_ROWS = 5,
+    SHOWN_CLASSES = 20,
+    LARGEST_SIDE = 38,
+    GAP = 2,
+    CELL = 14,
+    NAME = 24
+};
 
-static const char *const reasons[] = {[LP_ID] = "id", [LP_TEXT] = "text", [LP_IGNORED] = "ignored"};
+static const char *role_name(const lp_column *column) {
+    static const char *const names[] = {
+        [LP_FEATURE] = "feature", [LP_LABEL] = "label", [LP_ID] = "id", [LP_IGNORED] = "ignored"};
+    return column->role != LP_ASIDE  ? names[column->role]
+           : column->kind == LP_TEXT ? "text"
+                                     : "empty";
+}
+
+/* What a feature holds, or why the column is none. */
+static const char *type_name(const lp_column *column) {
+    static const char *const styles[] = {
+        [LP_DECIMAL] = "number", [LP_TRUTH] = "true or false",       [LP_AMOUNT] = "amount",
+        [LP_DATE] = "date",      [LP_DAY_FIRST] = "date, day first", [LP_TIME] = "time"};
+    return column->role != LP_FEATURE    ? role_name(column)
+           : column->kind == LP_CATEGORY ? "category"
+                                         : styles[column->style];
+}
 
 static lp_status count_classes(cli *app, const lp_data *data, size_t **counts) {
     LP_NEW(&app->ctx, &app->arena, *counts, data->classes.names.count);
@@ -19,13 +45,22 @@ static lp_status count_classes(cli *app, const lp_data *data, size_t **counts) {
 
 /* The class at this place in natural order. */
 static size_t class_at(const lp_data *data, size_t place) {
-    return (size_t)((const int32_t *)data->classes.order.data)[place];
+    return (size_t)lp_classes_at(&data->classes, place);
 }
 
-static json_t *texts_json(const lp_texts *texts) {
+static json_t *names_json(const lp_data *data) {
     json_t *list = json_array();
-    for (size_t i = 0; i < texts->count; i++)
-        lp_json_push(&list, json_string(texts->at[i]));
+    for (size_t j = 0; data->named && j < data->values.columns; j++)
+        lp_json_push(&list, json_string(lp_data_feature_name(data, j)));
+    return list;
+}
+
+static json_t *columns_json(const lp_data *data) {
+    json_t *list = json_array();
+    for (const lp_column *c = data->columns; c < data->columns + data->column_count; c++)
+        lp_json_push(&list, json_pack("{s:s, s:s, s:o, s:o}", "column", c->name, "type",
+                                      type_name(c), "levels", lp_json_count(c->levels.names.count),
+                                      "gaps", lp_json_count(c->gaps)));
     return list;
 }
 
@@ -35,20 +70,22 @@ static json_t *part_json(const lp_data *data, const size_t *counts) {
         lp_json_push(&classes,
                      json_pack("{s:s, s:o}", "label", data->classes.names.at[class_at(data, i)],
                                "rows", lp_json_count(counts[class_at(data, i)])));
-    for (size_t k = 0; k < data->aside.names.count; k++)
-        lp_json_push(&left_out, json_pack("{s:s, s:s}", "column", data->aside.names.at[k], "reason",
-                                          reasons[data->aside.roles[k]]));
+    for (const lp_column *c = data->columns; c < data->columns + data->column_count; c++)
+        if (c->role != LP_FEATURE && c->role != LP_LABEL)
+            lp_json_push(&left_out,
+                         json_pack("{s:s, s:s}", "column", c->name, "reason", role_name(c)));
     const lp_shape s = data->shape;
     json_t *shape = s.height ? json_pack("[o, o, o]", lp_json_count(s.height),
                                          lp_json_count(s.width), lp_json_count(s.channels))
                              : json_null();
-    return json_pack(
-        "{s:s, s:o, s:o, s:o, s:s, s:o, s:s?, s:o, s:o, s:o, s:o, s:o}", "format", data->format,
-        "rows", lp_json_count(data->values.rows), "columns", lp_json_count(data->values.columns),
-        "shape", shape, "values", data->values.type == LP_BYTE ? "bytes" : "floats", "column_names",
-        texts_json(&data->column_names), "label_column", data->label_column, "labelled",
-        lp_json_count(lp_data_labelled_rows(data)), "classes", classes, "left_out", left_out,
-        "resized", lp_json_count(data->resized), "skipped_files", lp_json_count(data->strays));
+    return json_pack("{s:s, s:o, s:o, s:o, s:s, s:o, s:o, s:s?, s:o, s:o, s:o, s:o, s:o}", "format",
+                     data->format, "rows", lp_json_count(data->values.rows), "columns",
+                     lp_json_count(data->values.columns), "shape", shape, "values",
+                     data->values.type == LP_BYTE ? "bytes" : "floats", "column_names",
+                     names_json(data), "judged", columns_json(data), "label_column",
+                     data->label_column, "labelled", lp_json_count(lp_data_labelled_rows(data)),
+                     "classes", classes, "left_out", left_out, "resized",
+                     lp_json_count(data->resized), "skipped_files", lp_json_count(data->strays));
 }
 
 static lp_status print_json(cli *app, const lp_data *data) {
@@ -70,7 +107,7 @@ static void print_row(const char *title, const char *text) {
 
 static void print_values(cli *app, const lp_data *data) {
     const lp_shape s = data->shape;
-    double low = lp_data_value(data, 0, 0), high = low;
+    double low = INFINITY, high = -INFINITY;
     const bool bytes = data->values.type == LP_BYTE;
     for (size_t row = 0; row < data->values.rows && !(bytes && high - low == UINT8_MAX); row++)
         for (size_t j = 0; j < data->values.columns; j++) {
@@ -83,25 +120,60 @@ static void print_values(cli *app, const lp_data *data) {
                 s.channels > 1 ? "s" : "", data->transposed ? ", transposed" : "");
     else
         cli_row(app, "Shape", "a table of %zu columns", data->values.columns);
-    cli_row(app, "Values", "%.7g to %.7g", low, high);
-    if (!s.height && data->column_names.count)
-        print_row("Columns", lp_list_names(&data->column_names).text);
+    if (!lp_data_has_categories(data) && low <= high)
+        cli_row(app, "Values", "%.7g to %.7g%s", low, high, data->has_gaps ? ", with gaps" : "");
     if (data->resized)
         cli_row(app, "Resized", "%zu pictures", data->resized);
     if (data->strays)
         cli_row(app, "Skipped", "%zu files that are not pictures", data->strays);
 }
 
-static lp_status print_left_out(cli *app, const lp_aside *aside) {
-    lp_texts items = {0};
-    for (size_t k = 0; k < aside->names.count; k++) {
-        const char *item, *name = aside->names.at[k];
-        LP_TRY(lp_format(&app->ctx, &app->arena, &item, "%.60s (%s)", *name ? name : "unnamed",
-                         reasons[aside->roles[k]]));
-        LP_TRY(lp_texts_add(&app->ctx, &app->arena, &items, item));
+static lp_status print_column(cli *app, const lp_data *data, const lp_column *column) {
+    enum { SHOWN_LEVELS = 4 };
+    lp_context *ctx = &app->ctx;
+    const lp_classes *levels = &column->levels;
+    const char *text = type_name(column);
+    if (levels->names.count)
+        LP_TRY(lp_format(ctx, &app->arena, &text, "%s of %zu:", text, levels->names.count));
+    for (size_t i = 0; i < lp_min(levels->names.count, SHOWN_LEVELS); i++)
+        LP_TRY(lp_format(ctx, &app->arena, &text, "%s%s %s", text, i ? "," : "",
+                         levels->names.at[lp_classes_at(levels, i)]));
+    if (levels->names.count > SHOWN_LEVELS)
+        LP_TRY(lp_format(ctx, &app->arena, &text, "%s, ...", text));
+    if (column->role != LP_FEATURE)
+        LP_TRY(lp_format(ctx, &app->arena, &text, "%s, left out", text));
+    else if (column->gaps)
+        LP_TRY(lp_format(ctx, &app->arena, &text, "%s; %zu missing", text, column->gaps));
+    lp_number_text room;
+    printf("  ");
+    cli_print_cell(stdout, lp_field_name(data, (lp_field){.column = column}, &room), NAME);
+    printf("  ");
+    cli_print_text(stdout, text);
+    putchar('\n');
+    return LP_OK;
+}
+
+/* How each column was judged. Of a wide table, only those that are not simply numbers. */
+static lp_status print_columns(cli *app, const lp_data *data) {
+    enum { NARROW = 40, MOST_SHOWN = 100 };
+    size_t shown = 0, numbers = 0, others = 0;
+    for (const lp_column *c = data->columns; c < data->columns + data->column_count; c++) {
+        const bool simple = c->role == LP_FEATURE && c->plain && !c->gaps;
+        if (c->role == LP_LABEL || (simple && lp_data_is_images(data)))
+            continue;
+        if (shown == MOST_SHOWN || (simple && data->column_count > NARROW)) {
+            numbers += simple;
+            others += !simple;
+            continue;
+        }
+        if (!shown++)
+            puts("Columns");
+        LP_TRY(print_column(app, data, c));
     }
-    if (items.count)
-        print_row("Left out", lp_list_names(&items).text);
+    if (numbers)
+        cli_row(app, shown ? "" : "Columns", "%zu%s of numbers", numbers, shown ? " more" : "");
+    if (others)
+        cli_row(app, "", "and %zu others, which --json lists", others);
     return LP_OK;
 }
 
@@ -124,31 +196,26 @@ static lp_status print_labels(cli *app, const lp_data *data) {
     return LP_OK;
 }
 
-/* Cut or padded to `width` characters. */
 static void print_cell(const char *text, size_t width) {
-    char cut[4 * LINE + 1];
-    size_t size = 0, shown = 0;
-    for (; text[size] && ((text[size] & 0xc0) == 0x80 || shown < width); size++)
-        shown += (text[size] & 0xc0) != 0x80;
-    snprintf(cut, sizeof cut, "%.*s", (int)size, text);
-    cli_print_text(stdout, cut);
-    printf("%*s", (int)(width + GAP - shown), "");
+    cli_print_cell(stdout, text, width);
+    printf("%*s", GAP, "");
 }
 
 static void draw_table(const lp_data *data) {
-    const size_t columns = lp_min(data->values.columns, SHOWN_ROWS);
-    const char *more = columns < data->values.columns ? "...  " : "";
+    enum { SHOWN_FIELDS = 5 };
+    lp_field fields[SHOWN_FIELDS];
+    lp_number_text room;
+    const size_t all = lp_list_fields(data, fields, SHOWN_FIELDS),
+                 count = lp_min(all, SHOWN_FIELDS);
+    const char *more = count < all ? "...  " : "";
     printf("row  ");
-    for (size_t j = 0; j < columns; j++)
-        if (data->column_names.count)
-            print_cell(data->column_names.at[j], CELL - GAP);
-        else
-            printf("%-*zu", CELL, j);
+    for (size_t j = 0; j < count; j++)
+        print_cell(lp_field_name(data, fields[j], &room), CELL - GAP);
     printf("%s%s\n", more, data->labels ? "label" : "");
     for (size_t row = 0; row < lp_min(data->values.rows, SHOWN_ROWS); row++) {
         printf("%-5zu", row);
-        for (size_t j = 0; j < columns; j++)
-            printf("%-*.7g ", CELL - 1, lp_data_value(data, row, j));
+        for (size_t j = 0; j < count; j++)
+            print_cell(lp_field_cell(data, fields[j], row, &room), CELL - GAP);
         fputs(more, stdout);
         cli_print_text(stdout, lp_data_label(data, row) ? lp_data_label(data, row) : "");
         putchar('\n');
@@ -209,7 +276,7 @@ static lp_status describe(cli *app) {
     cli_row(app, "Format", "%s", data->format);
     cli_row(app, "Rows", "%zu", data->values.rows);
     print_values(app, data);
-    LP_TRY(print_left_out(app, &data->aside));
+    LP_TRY(print_columns(app, data));
     LP_TRY(print_labels(app, data));
     if (data->test)
         cli_row(app, "Test set", "%zu rows, of which %zu are labelled", data->test->values.rows,

@@ -1,4 +1,4 @@
-#include "io/export.h"
+#include "io/writers.h"
 
 #include "io/csv/csv.h"
 
@@ -65,17 +65,18 @@ static lp_status write_labels(lp_context *ctx, lp_outputs *outputs, const char *
     return LP_OK;
 }
 
-static lp_status write_names(lp_context *ctx, lp_outputs *outputs, const char *folder,
-                             const lp_classes *classes) {
+lp_status lp_export_names(lp_context *ctx, const char *folder, const char *file, const char *title,
+                          const lp_texts *names) {
+    LP_OUTPUTS(outputs);
     FILE *stream;
-    LP_TRY(lp_outputs_open_in(ctx, outputs, folder, "class-names.csv", &stream));
-    fputs("number,label\n", stream);
-    for (size_t i = 0; i < classes->names.count; i++) {
+    LP_TRY(lp_outputs_open_in(ctx, &outputs, folder, file, &stream));
+    fprintf(stream, "number,%s\n", title);
+    for (size_t i = 0; i < names->count; i++) {
         fprintf(stream, "%zu,", i);
-        lp_csv_write(stream, classes->names.at[i]);
+        lp_csv_write(stream, names->at[i]);
         fputc('\n', stream);
     }
-    return LP_OK;
+    return lp_outputs_commit(ctx, &outputs);
 }
 
 lp_status lp_export_idx(lp_context *ctx, const char *folder, const char *prefix,
@@ -88,7 +89,7 @@ lp_status lp_export_idx(lp_context *ctx, const char *folder, const char *prefix,
     if (part->labels)
         LP_TRY(write_labels(ctx, &outputs, stem, part, classes));
     if (!part->test && !lp_classes_are_numbers(classes)) {
-        LP_TRY(write_names(ctx, &outputs, folder, classes));
+        LP_TRY(lp_export_names(ctx, folder, "class-names.csv", "label", &classes->names));
         lp_note(ctx, "IDX holds only numbers; class-names.csv has the label of each");
     }
     return lp_outputs_commit(ctx, &outputs);

@@ -1,7 +1,10 @@
-#include "io/export.h"
+#include "io/writers.h"
+
+#include "dataset/columns.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistr.h>
 #include <zip.h>
 
 enum { HEADER_SIZE = 128, HEADER_AT = 10, BLOCK = 1 << 16 };
@@ -78,29 +81,20 @@ static lp_status add_values(lp_context *ctx, writer *w, const lp_data *part) {
     return add_array(ctx, w, &a);
 }
 
-/* The text is known to be UTF-8. */
-static void to_code_points(const char *text, uint32_t *points) {
-    for (const uint8_t *next = (const uint8_t *)text; *next; points++) {
-        int more = (*next >= 0xc0) + (*next >= 0xe0) + (*next >= 0xf0);
-        *points = *next++ & (more ? 0x3FU >> more : 0x7FU);
-        while (more--)
-            *points = *points << 6 | (*next++ & 0x3FU);
-    }
-}
-
-/* `texts` has one for each row, `step` apart; NULL stands for an empty one. */
+/* NULL stands for an empty text. */
 static lp_status add_texts(lp_context *ctx, writer *w, const char *name, const char *const *texts,
-                           size_t step, size_t rows) {
+                           size_t rows) {
     size_t longest = 1;
     for (size_t row = 0; row < rows; row++)
-        longest = lp_max(longest, texts[row * step] ? strlen(texts[row * step]) : 0);
+        longest = lp_max(longest, texts[row] ? strlen(texts[row]) : 0);
     uint32_t *points;
     const char *type;
     LP_NEW_GRID(ctx, &w->arena, points, rows, longest);
     LP_TRY(lp_format(ctx, &w->arena, &type, "<U%zu", longest));
     for (size_t row = 0; row < rows; row++)
-        if (texts[row * step])
-            to_code_points(texts[row * step], points + row * longest);
+        for (size_t i = 0, at = 0, size = texts[row] ? strlen(texts[row]) : 0; at < size; i++)
+            at += (size_t)u8_mbtouc(&points[row * longest + i], (const uint8_t *)texts[row] + at,
+                                    size - at);
     return add_array(ctx, w,
                      &(array){name, type, 1, {rows}, points, rows * longest * sizeof *points});
 }
@@ -112,7 +106,7 @@ static lp_status add_labels(lp_context *ctx, writer *w, const lp_data *part) {
     for (size_t row = 0; row < rows; row++)
         labels[row] = lp_data_label(part, row);
     if (!lp_classes_are_numbers(&part->classes))
-        return add_texts(ctx, w, "y", labels, 1, rows);
+        return add_texts(ctx, w, "y", labels, rows);
     int64_t *numbers;
     LP_NEW(ctx, &w->arena, numbers, rows);
     for (size_t row = 0; row < rows; row++)
@@ -125,13 +119,9 @@ static lp_status add_part(lp_context *ctx, writer *w, const lp_data *part) {
     if (part->labels)
         LP_TRY(add_labels(ctx, w, part));
     if (lp_data_is_pictures(part))
-        return add_texts(ctx, w, "file_names", part->row_names.at, 1, part->values.rows);
-    const lp_aside *aside = &part->aside;
-    for (size_t k = 0; k < aside->names.count; k++)
-        if (aside->roles[k] == LP_ID && !lp_data_is_index(part, k))
-            return add_texts(ctx, w, "ids", aside->cells.at + k, aside->names.count,
-                             part->values.rows);
-    return LP_OK;
+        return add_texts(ctx, w, "file_names", part->row_names.at, part->values.rows);
+    const lp_column *id = lp_data_id(part);
+    return id ? add_texts(ctx, w, "ids", id->cells, part->values.rows) : LP_OK;
 }
 
 lp_status lp_export_npz(lp_context *ctx, FILE *stream, const lp_data *data) {
@@ -140,6 +130,11 @@ lp_status lp_export_npz(lp_context *ctx, FILE *stream, const lp_data *data) {
     if (!w.archive)
         return no_memory(ctx);
     zip_source_keep(w.memory);
+    lp_texts names = {0};
+    LP_TRY(lp_export_spread(ctx, &w.arena, &data, &names));
+    w.suffix = "";
+    if (names.count)
+        LP_TRY(add_texts(ctx, &w, "column_names", names.at, names.count));
     for (const lp_data *part = data; part; part = part->test) {
         w.suffix = !data->test ? "" : part == data ? "_train" : "_test";
         LP_TRY(add_part(ctx, &w, part));

@@ -1,13 +1,15 @@
 #include "io/csv/cells.h"
 
+#include "base/ascii.h"
 #include "base/number.h"
 #include "dataset/data.h"
+#include "dataset/gaps.h"
 
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
-enum { LONGEST_NUMBER = 128, LONGEST_UNIT = 8 };
+/* A whole number of more digits is a code: no double holds it. */
+enum { MOST_DIGITS = 15 };
 
 static const char digits[] = "0123456789";
 
@@ -34,16 +36,31 @@ static const char *skip_grouping(const char *text, char mark) {
     return strspn(group, digits) == 3 ? group : text;
 }
 
+bool lp_cell_is_whole(const char *cell) {
+    return *cell && !cell[strspn(cell, digits)];
+}
+
+bool lp_cell_is_truth(const char *cell) {
+    return ((*cell | ' ') == 't' && lp_strcasecmp(cell, "true") == 0) ||
+           ((*cell | ' ') == 'f' && lp_strcasecmp(cell, "false") == 0);
+}
+
+bool lp_cell_is_count(const char *cell, double *value) {
+    return lp_parse_digits(cell, value) && *value < 1 << 24 && (cell[0] != '0' || !cell[1]);
+}
+
 /* Rewrites the cell without grouping, with a point and a hyphen, and parses that. */
 static bool parse(const char *cell, char mark, double *value) {
+    if (lp_cell_is_whole(cell) && strlen(cell) > MOST_DIGITS)
+        return false;
     if (mark == '.' && lp_parse_number(cell, value))
         return true;
-    if (strcasecmp(cell, "true") == 0 || strcasecmp(cell, "false") == 0) {
+    if (lp_cell_is_truth(cell)) {
         *value = strlen(cell) == strlen("true");
         return true;
     }
-    char plain[LONGEST_NUMBER + 1], *end = plain;
-    if (strlen(cell) > LONGEST_NUMBER)
+    char plain[LP_LONGEST_NUMBER + 1], *end = plain;
+    if (strlen(cell) > LP_LONGEST_NUMBER || !strpbrk(cell, digits))
         return false;
     const char *next = skip_spaces(cell);
     const size_t sign = prefix_among(next, (const char *const[]){"-", "+", "\u2212", NULL});
@@ -64,32 +81,71 @@ static bool parse(const char *cell, char mark, double *value) {
     return !*skip_spaces(next + length) && lp_parse_number(plain, value);
 }
 
-static bool is_missing(const char *cell) {
-    static const char *const spellings[] = {"",  "NA", "N/A",  "#N/A", "<NA>", "NaN", "null",
-                                            "?", "-",  "None", ".",    "inf",  "-inf"};
-    cell = skip_spaces(cell);
-    for (size_t i = 0; i < LP_COUNT(spellings); i++)
-        if (strcasecmp(cell, spellings[i]) == 0)
-            return true;
-    return false;
+bool lp_cell_number(const char *cell, char mark, double *value) {
+    return lp_parse_digits(cell, value) || parse(cell, mark == ',' ? ',' : '.', value) ||
+           (strpbrk(cell, ".,") && parse(cell, mark == ',' ? '.' : ',', value));
 }
 
-static bool is_amount(const char *cell) {
-    static const char *const signs[] = {"$", "\u20ac", "\u00a3", "\u00a5", "\u20b9", "(", "<",
-                                        ">", "-",      "+",      "'",      " ",      NULL};
-    for (size_t length; (length = prefix_among(cell, signs));)
-        cell += length;
-    const char *unit = cell + strspn(cell, "0123456789., ");
-    return strspn(cell, digits) && strlen(unit) <= LONGEST_UNIT && !strpbrk(unit, digits) &&
-           (*unit ? unit[-1] != '.'
-                  : !strchr(cell, '.') || strchr(cell, '.') == strrchr(cell, '.'));
+static size_t currency_length(const char *text) {
+    static const char *const signs[] = {"$",      "\u20ac", "\u00a3", "\u00a5", "\u20b9", "\u20a9",
+                                        "\u20bd", "\u20ba", "US$",    "R$",     "A$",     "C$",
+                                        "USD",    "EUR",    "GBP",    "CHF",    "JPY",    NULL};
+    return prefix_among(text, signs);
+}
+
+/* Moves past one of the prefixes and any spaces, if it is there. */
+static bool skip_one_of(const char **text, const char *const *prefixes) {
+    const size_t length = prefix_among(*text, prefixes);
+    *text = skip_spaces(*text + length);
+    return length;
+}
+
+bool lp_cell_split(const char *cell, lp_amount *amount) {
+    static const char *const bounds[] = {"<=", ">=", "<", ">", "\u2264", "\u2265", NULL};
+    static const char *const minus[] = {"-", "\u2212", NULL};
+    size_t length = strnlen(cell, LP_LONGEST_NUMBER + 1);
+    double value;
+    amount->is_money = amount->is_bound = false;
+    *amount->unit = '\0';
+    if (length > LP_LONGEST_NUMBER)
+        return false;
+    if (lp_cell_number(cell, 0, &value)) {
+        memcpy(amount->number, cell, length + 1);
+        return true;
+    }
+    if (!strpbrk(cell, digits))
+        return false;
+    /* Accountants put what is negative in brackets. */
+    const char *next = skip_spaces(cell), *end = cell + length;
+    bool negative = *next == '(' && end[-1] == ')';
+    next += negative;
+    end -= negative;
+    amount->is_bound = skip_one_of(&next, bounds);
+    negative |= skip_one_of(&next, minus);
+    length = currency_length(next);
+    char *unit = mempcpy(amount->unit, next, length);
+    next = skip_spaces(next + length);
+
+    const char *last = end;
+    while (last > next && !strchr(digits, last[-1]))
+        last--;
+    const char *suffix = skip_spaces(last);
+    if (end - suffix > LP_LONGEST_UNIT || *suffix == '.')
+        return false;
+    *(char *)mempcpy(unit, suffix, (size_t)(end - suffix)) = '\0';
+    amount->is_money = currency_length(amount->unit);
+    amount->number[0] = '-';
+    *(char *)mempcpy(amount->number + negative, next, (size_t)(last - next)) = '\0';
+    return lp_cell_number(amount->number, 0, &value);
 }
 
 lp_cell_kind lp_cell_classify(const char *cell) {
     double value;
-    if (lp_parse_digits(cell, &value) || parse(cell, '.', &value) || parse(cell, ',', &value))
-        return LP_CELL_NUMBER;
-    return is_missing(cell) ? LP_CELL_MISSING : is_amount(cell) ? LP_CELL_AMOUNT : LP_CELL_TEXT;
+    lp_amount amount;
+    return lp_cell_number(cell, 0, &value) ? LP_CELL_NUMBER
+           : lp_is_gap(cell, true)         ? LP_CELL_MISSING
+           : lp_cell_split(cell, &amount)  ? LP_CELL_AMOUNT
+                                           : LP_CELL_TEXT;
 }
 
 char lp_cell_mark(const char *cell) {
@@ -124,10 +180,25 @@ lp_status lp_cell_read(lp_context *ctx, lp_notation *notation, const char *cell,
                    ? LP_OK
                    : LP_FAIL(ctx, LP_BAD_INPUT, "holds %.40s, past the limit of %g", cell,
                              LP_LARGEST_VALUE);
-    if (!*cell)
-        return LP_FAIL(ctx, LP_BAD_INPUT, "is empty");
-    if (lp_cell_classify(cell) == LP_CELL_NUMBER)
+    if (lp_cell_number(cell, notation->mark, value))
         return LP_FAIL(ctx, LP_BAD_INPUT, "holds '%.40s', but the file has decimal %ss", cell,
                        notation->mark == ',' ? "comma" : "point");
-    return LP_FAIL(ctx, LP_BAD_INPUT, "holds '%.40s', not a number", cell);
+    *value = NAN;
+    return LP_OK;
+}
+
+lp_status lp_cell_read_amount(lp_context *ctx, lp_notation *notation, const char *cell,
+                              double *value) {
+    lp_amount amount;
+    *value = NAN;
+    if (!lp_cell_split(cell, &amount))
+        return LP_OK;
+    /* Money has two decimals, so the sign in $1,234 sets off thousands. */
+    const char *sign = strpbrk(amount.number, ".,");
+    lp_notation own = {.mark = sign && *sign == ',' ? '.' : ','};
+    const bool grouped = amount.is_money && !notation->mark && !lp_cell_mark(amount.number);
+    LP_TRY(lp_cell_read(ctx, grouped ? &own : notation, amount.number, value));
+    if (strcmp(amount.unit, "%") == 0)
+        *value /= 100;
+    return LP_OK;
 }

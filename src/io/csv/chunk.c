@@ -23,20 +23,18 @@ size_t lp_count_line_ends(const char *text, size_t size) {
     return total;
 }
 
-static bool ends_in_quotes(const char *text, size_t size) {
-    uint8_t quotes = 0;
-    for (size_t at = 0; at < size; at++)
-        quotes ^= (uint8_t)(text[at] == '"');
-    return quotes;
-}
-
 /* Past the last line end outside quotes; 0 if there is none. A last CR may yet get its LF. */
-static size_t find_cut(const char *text, size_t size) {
-    bool quoted = ends_in_quotes(text, size);
-    for (size_t end = size; end; quoted ^= text[--end] == '"')
-        if (!quoted && ends_line(text[end - 1]) && (end < size || text[end - 1] == '\n'))
-            return end;
-    return 0;
+static size_t find_cut(const char *text, size_t size, char separator) {
+    const char separators[] = {separator, '\0'};
+    size_t cut = 0;
+    for (size_t start = 0, open; start < size; start = lp_skip_quoted(text, size, open)) {
+        open = lp_find_quoted(text, size, start, separators);
+        size_t end = open;
+        while (end > start && !(ends_line(text[end - 1]) && (end < size || text[end - 1] == '\n')))
+            end--;
+        cut = end > start ? end : cut;
+    }
+    return cut;
 }
 
 /* Lengthens the head until it holds enough lines to judge by, and finds where those end. */
@@ -81,7 +79,7 @@ lp_status lp_cutter_next(lp_context *ctx, lp_cutter *cutter, lp_chunk *chunk) {
         LP_TRY(lp_buffer_reserve(ctx, &chunk->arena, bytes, wanted));
         LP_TRY(lp_input_read(ctx, input, (char *)bytes->data + bytes->size, wanted, &got));
         bytes->size += got;
-        cut = find_cut(bytes->data, bytes->size);
+        cut = find_cut(bytes->data, bytes->size, cutter->separator);
         chunk->ending =
             !cut && bytes->size > LP_LONGEST_RECORD ? LP_NEVER_ENDS : LP_ENDS_WITH_RECORD;
         cutter->finished = got < wanted || chunk->ending == LP_NEVER_ENDS;

@@ -19,6 +19,7 @@ typedef struct lp_chunk {
     char separator;
     lp_arena arena;
     lp_buffer bytes, cell_text, cells; /* Behind `text`, and the parser's room. */
+    lp_buffer empty_lines;             /* Where the parser skipped a record of empty cells. */
 } lp_chunk;
 
 typedef struct lp_cutter {

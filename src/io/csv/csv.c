@@ -1,18 +1,20 @@
 #include "io/csv/csv.h"
 
+#include "base/ascii.h"
 #include "base/number.h"
 #include "dataset/classes.h"
 
 #include <csv.h>
 #include <string.h>
-#include <strings.h>
 
-enum { MOST_CELLS = 1 << 19, MOST_SAMPLE = 256, CELL_GROWTH = 1 << 14 };
+enum { MOST_CELLS = 1 << 19, CELL_GROWTH = 1 << 14 };
+enum { STRICT = CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL };
 
 typedef struct reader {
     lp_context *ctx;
     lp_record_visitor *visit;
     void *user;
+    lp_chunk *chunk;
     lp_status status;        /* libcsv's callbacks cannot fail, so the first failure waits here. */
     char *text, *next, *end; /* The record's cells, each with a zero behind it. */
     const char **cells;
@@ -32,7 +34,9 @@ static void refuse_record(reader *r) {
 static void check_text(reader *r, const char *cell, size_t size) {
     r->line += lp_count_line_ends(cell, size);
     if (r->status == LP_OK && (strlen(cell) < size || !lp_is_utf8(cell)))
-        r->status = LP_FAIL(r->ctx, LP_BAD_INPUT, "this is not UTF-8 text; save the file as UTF-8");
+        r->status = LP_FAIL(r->ctx, LP_BAD_INPUT,
+                            "this is not UTF-8 text; save the file as UTF-8, or name its own, as "
+                            "with `encoding=windows-1252`");
 }
 
 static void take_cell(void *cell, size_t size, void *user) {
@@ -63,6 +67,9 @@ static void end_record(int end, void *user) {
         (size_t)(r->next - r->text) > r->count && (r->count > 1 || strcmp(r->text, "\x1a") != 0);
     if (r->status == LP_OK && filled)
         r->status = r->visit(r->ctx, r->user, &(lp_record){r->cells, r->count, r->record_line});
+    else if (r->status == LP_OK && r->count > 1)
+        r->status = lp_buffer_append(r->ctx, &r->chunk->arena, &r->chunk->empty_lines,
+                                     &r->record_line, sizeof r->record_line);
     if (r->status != LP_OK)
         return;
     r->line += !(end == '\n' && r->last_end == '\r' && r->count == 0);
@@ -82,11 +89,28 @@ static lp_status parse_failure(reader *r, struct csv_parser *parser) {
     return LP_FAIL(r->ctx, LP_BAD_INPUT, "a quotation mark is misplaced or never closed");
 }
 
+/* Strictly, but a quotation mark inside a cell that has none around it is text, as in 12". */
+static bool feed(reader *r, struct csv_parser *parser, const char *text, size_t size) {
+    for (size_t at = 0;; at++) {
+        at += csv_parse(parser, text + at, size - at, take_cell, end_record, r);
+        if (at == size)
+            return true;
+        if (csv_error(parser) != CSV_EPARSE || parser->quoted)
+            return false;
+        csv_set_opts(parser, CSV_REPALL_NL);
+        const size_t taken = csv_parse(parser, text + at, 1, take_cell, end_record, r);
+        csv_set_opts(parser, STRICT);
+        if (!taken)
+            return false;
+    }
+}
+
 lp_status lp_csv_parse(lp_context *ctx, lp_chunk *chunk, lp_record_visitor *visit, void *user) {
     const size_t size = chunk->size, longest = lp_min(size + 1, LP_LONGEST_RECORD);
     reader r = {ctx,
                 visit,
                 user,
+                chunk,
                 .most_cells = lp_min(longest, MOST_CELLS),
                 .line = chunk->line,
                 .record_line = chunk->line,
@@ -96,15 +120,16 @@ lp_status lp_csv_parse(lp_context *ctx, lp_chunk *chunk, lp_record_visitor *visi
     r.text = r.next = chunk->cell_text.data;
     r.end = r.text + longest;
     r.cells = chunk->cells.data;
+    chunk->empty_lines.size = 0;
     LP_AUTO(csv_free) struct csv_parser parser;
-    csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
+    csv_init(&parser, STRICT);
     csv_set_blk_size(&parser, CELL_GROWTH);
     csv_set_delim(&parser, (unsigned char)r.separator);
     if (r.separator == '\t')
         csv_set_space_func(&parser, is_padding);
 
     const bool parsed =
-        csv_parse(&parser, chunk->text, size, take_cell, end_record, &r) == size &&
+        feed(&r, &parser, chunk->text, size) &&
         (chunk->ending != LP_ENDS_WITH_RECORD || csv_fini(&parser, take_cell, end_record, &r) == 0);
     if (r.status == LP_OK && !parsed)
         r.status = parse_failure(&r, &parser);
@@ -133,7 +158,7 @@ typedef struct sampler {
 
 static lp_status keep_record(lp_context *ctx, void *user, const lp_record *record) {
     sampler *s = user;
-    if (s->records.size == MOST_SAMPLE * sizeof *record)
+    if (s->records.size == LP_MOST_SAMPLE * sizeof *record)
         return LP_OK;
     const char *first = record->cells[0], *last = record->cells[record->count - 1], **cells;
     const size_t size = (size_t)(last - first) + strlen(last) + 1;
@@ -160,7 +185,7 @@ lp_status lp_csv_sample(lp_context *ctx, lp_arena *arena, lp_input *input, lp_cu
 }
 
 bool lp_csv_is_named(const char *cell, const char *name) {
-    return strcasecmp(cell, name) == 0;
+    return lp_strcasecmp(cell, name) == 0;
 }
 
 /* Text that already looks guarded is guarded again, so that the guard can always be undone. */

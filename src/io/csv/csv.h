@@ -26,6 +26,8 @@ lp_status lp_csv_read(lp_context *ctx, lp_input *input, lp_record_visitor *visit
 /* The same for one chunk. */
 lp_status lp_csv_parse(lp_context *ctx, lp_chunk *chunk, lp_record_visitor *visit, void *user);
 
+enum { LP_MOST_SAMPLE = 256 };
+
 /* Copies of a file's first records. */
 typedef struct lp_sample {
     const char *name;

@@ -1,7 +1,11 @@
 /* Tells titles, the header and the data apart. */
 #include "io/csv/layout.h"
 
+#include "base/ascii.h"
 #include "base/number.h"
+#include "io/csv/dates.h"
+#include "io/csv/headings.h"
+#include "io/csv/survey.h"
 
 #include <string.h>
 
@@ -32,30 +36,44 @@ static lp_status study_body(lp_context *ctx, lp_arena *arena, const lp_sample *s
     return LP_OK;
 }
 
-static bool looks_like_data(const body *b, const lp_record *record) {
+static bool are_same(const lp_record *a, const lp_record *b) {
+    for (size_t j = 0; j < a->count; j++)
+        if (strcmp(a->cells[j], lp_record_cell(b, j)) != 0)
+            return false;
+    return true;
+}
+
+/* Copies of the whole record do not count: files that were joined repeat their header. */
+static bool recurs(const lp_sample *sample, size_t index, size_t column) {
+    const lp_record *own = &sample->records[index];
+    size_t count = 0;
+    for (const lp_record *other = own + 1; other < sample->records + sample->count; other++)
+        count += lp_csv_is_named(lp_record_cell(other, column), own->cells[column]) &&
+                 (own->count == 1 || !are_same(own, other));
+    return count > 0 && count >= sample->count / 32;
+}
+
+static bool looks_like_data(const body *b, const lp_sample *sample, size_t index) {
+    const lp_record *record = &sample->records[index];
     size_t numeric = 0, fits = 0, misfits = 0;
     for (size_t j = 0; j < b->width; j++) {
         if (b->kinds[j] != LP_CELL_NUMBER && b->kinds[j] != LP_CELL_AMOUNT)
             continue;
         numeric++;
         const lp_cell_kind kind = lp_cell_classify(lp_record_cell(record, j));
-        const bool fit = kind == LP_CELL_NUMBER || kind == b->kinds[j];
+        /* A word among numbers may be one of a category's levels. */
+        const bool fit = kind == LP_CELL_NUMBER || kind == b->kinds[j] ||
+                         (kind != LP_CELL_MISSING && j < record->count && recurs(sample, index, j));
         if (j == 0 && !fit && kind != LP_CELL_MISSING)
             return false;
         fits += fit;
         misfits += !fit && kind != LP_CELL_MISSING;
     }
-    if (fits == 0 && misfits == 0 && numeric > 0)
+    if (numeric == 0) /* A title is short. */
+        return b->width <= 2 || count_filled(record) > 1;
+    if (fits == 0 && misfits == 0)
         return lp_cell_classify(record->cells[0]) == LP_CELL_MISSING;
     return fits >= misfits;
-}
-
-static bool recurs(const lp_sample *sample, size_t index, size_t column) {
-    size_t count = 0;
-    for (size_t i = index + 1; i < sample->count; i++)
-        count += lp_csv_is_named(lp_record_cell(&sample->records[i], column),
-                                 sample->records[index].cells[column]);
-    return count > 0 && count >= sample->count / 32;
 }
 
 static bool has_number(const lp_record *record) {
@@ -101,9 +119,27 @@ static bool numbers_the_columns(const lp_sample *sample, size_t index) {
     return sample->count - index > 8;
 }
 
-static size_t find_header(const lp_read_options *options, const lp_sample *sample, const body *b,
+/* Above words alone, a header shows by words that the columns do not repeat. */
+static bool heads_words(const lp_sample *sample, size_t index) {
+    const lp_record *record = &sample->records[index];
+    size_t repeated = 0;
+    for (size_t j = 0; j < record->count; j++) {
+        if (lp_cell_classify(record->cells[j]) != LP_CELL_TEXT && (j > 0 || *record->cells[0]))
+            return false;
+        double date;
+        if (lp_parse_date(record->cells[j], LP_DATE, &date))
+            return false;
+        bool again = false;
+        for (size_t i = index + 1; !again && i < sample->count; i++)
+            again = strcmp(lp_sampled(sample, i, j), record->cells[j]) == 0;
+        repeated += again;
+    }
+    return 3 * repeated < record->count && index + 1 < sample->count;
+}
+
+static size_t find_header(const lp_request *request, const lp_sample *sample, const body *b,
                           size_t first_data) {
-    const size_t named = find_by_label(options, sample, b, first_data);
+    const size_t named = find_by_label(request->options, sample, b, first_data);
     if (named != NONE)
         return named;
     size_t best = NONE, most = lp_ceil_div(b->width, 2);
@@ -117,7 +153,8 @@ static size_t find_header(const lp_read_options *options, const lp_sample *sampl
         return best;
     const char *corner = sample->records[first_data].cells[0];
     return (lp_names_ids(corner) && !recurs(sample, first_data, 0)) ||
-                   numbers_the_columns(sample, first_data)
+                   numbers_the_columns(sample, first_data) ||
+                   (!request->labels_only && heads_words(sample, first_data))
                ? first_data
                : NONE;
 }
@@ -176,9 +213,9 @@ lp_status lp_layout_header(lp_context *ctx, lp_arena *arena, const lp_request *r
     } else {
         body b;
         LP_TRY(study_body(ctx, arena, sample, &b));
-        while (first < sample->count && !looks_like_data(&b, &sample->records[first]))
+        while (first < sample->count && !looks_like_data(&b, sample, first))
             first++;
-        header = find_header(options, sample, &b, first);
+        header = find_header(request, sample, &b, first);
         if (header != NONE && has_number(&sample->records[header]))
             lp_note(ctx, "%s: line %zu is taken as the header; if it is data, say `header=none`",
                     sample->name, sample->records[header].line);

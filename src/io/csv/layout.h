@@ -1,33 +1,55 @@
-/* How a table is laid out, judged by its first records: where the data starts, and what each
- * column is for. */
+/* How a table is laid out, judged by its first records: where the data starts, what each column is
+ * for as far as names and options say, and how it is best read. */
 #pragma once
 
-#include "io/csv/cells.h"
 #include "io/csv/csv.h"
+#include "io/csv/kinds.h"
 #include "io/formats.h"
+
+/* Fewer rows than this may count upwards, or all differ, by chance. */
+enum { LP_TELLING_ROWS = 12 };
+
+/* What becomes of a column's cells while the file is read. */
+typedef enum lp_handling {
+    LP_KEPT,   /* As text, to be judged at the end. */
+    LP_PARSED, /* As numbers, by the threads. Only cells that are none are kept. */
+    LP_SKIPPED
+} lp_handling;
+
+typedef struct lp_plan {
+    lp_handling handling;
+    lp_given given;
+    bool blank;       /* Has neither a name nor content, so far. */
+    bool numbers;     /* Holds mostly numbers, so far. */
+    bool maybe_id;    /* Whole numbers, which are an id if they go on to differ. */
+    bool related;     /* They vary with another column, as a measurement does and an id does not. */
+    bool rises;       /* Whole numbers, each larger than the one above. */
+    bool counts;      /* Each by one. */
+    uint64_t content; /* Its key in the rows' contents; 0 if it is no part of them. */
+} lp_plan;
 
 typedef struct lp_layout {
     size_t header_line; /* 0 if there is none. */
     size_t first_line;  /* Of the data. */
     size_t width;
     const char **names; /* NULL without a header. */
-    lp_role *roles;
-    bool counted; /* The first column is an id only because it counts the rows. */
+    lp_column *columns; /* LP_FEATURE stands for any that may yet become one. */
+    lp_plan *plans;
     lp_notation notation;
 } lp_layout;
 
-/* Fills all but the roles, and moves the sample on to the data. In layout_header.c. */
+/* Fills all but the columns and the plans, and moves the sample on to the data. In header.c. */
 lp_status lp_layout_header(lp_context *ctx, lp_arena *arena, const lp_request *request,
                            lp_sample *sample, lp_layout *layout);
-/* Fills the rest. In layout_columns.c. */
-lp_status lp_layout_columns(lp_context *ctx, lp_arena *arena, const lp_request *request,
-                            const lp_sample *sample, lp_layout *layout);
+/* Gives the columns their roles. In roles.c. */
+lp_status lp_layout_roles(lp_context *ctx, lp_arena *arena, const lp_request *request,
+                          const lp_sample *sample, lp_layout *layout);
+/* Fills the rest. In plan.c. */
+lp_status lp_layout_plan(lp_context *ctx, const lp_request *request, const lp_sample *sample,
+                         lp_layout *layout);
 
-/* Whether a header's cell is --label-column, or by default one of the usual names. */
-bool lp_names_labels(const lp_read_options *options, const char *name);
-bool lp_names_ids(const char *name);
-/* What most of a column's filled cells hold. */
-lp_cell_kind lp_column_kind(const lp_record *records, size_t count, size_t column);
+/* Whether it is one of the columns confidence and source that `export` puts beside the labels. */
+bool lp_layout_judges_labels(const lp_layout *layout, size_t column);
 
 typedef struct lp_column_text {
     char text[96];

@@ -1,28 +1,25 @@
 /* CSV tables: the records, put where the layout says. Threads turn a chunk each into numbers,
- * and add those to the data in the file's order. */
-#include "io/csv/layout.h"
+ * and add those and the other cells to the table in the file's order. */
+#include "io/csv/records.h"
 
 #include "base/number.h"
-#include "dataset/values.h"
+#include "dataset/content.h"
+#include "dataset/gaps.h"
 
 #include <math.h>
 #include <omp.h>
 #include <string.h>
 
 typedef struct table {
-    const lp_request *request;
+    lp_records records;
     lp_cutter cutter;
-    lp_layout layout;
-    lp_data *data;
-    lp_arena *scratch;
-    size_t *features, *others; /* Column numbers. */
-    size_t other_count;
-    size_t least; /* Cells that a record must have. */
-    size_t rows;
-    double last_count;
-    char mark; /* The decimal one, if only a later chunk has shown it. */
-    lp_values_builder values;
-    lp_buffer labels, lines;
+    size_t *parsed, *kept; /* Column numbers. */
+    size_t kept_count;
+    uint64_t *keys; /* In the contents, of the parsed columns. */
+    size_t least;   /* Cells that a record must have. */
+    char mark;      /* The decimal one, if only a later chunk has shown it. */
+    lp_texts odd_texts;
+    lp_buffer contents, empty_lines;
 } table;
 
 /* What one thread has made of its chunk. */
@@ -34,174 +31,159 @@ typedef struct worker {
     lp_chunk chunk; /* Its arena holds the rest too. */
     lp_notation notation;
     double *row;
-    lp_values_builder values;
-    lp_buffer lines, others; /* Of each row; its other cells, each with a zero behind it. */
+    lp_values_builder numbers;
+    lp_buffer lines, contents; /* Of each row. */
+    lp_buffer kept;            /* The rows' kept cells, each with a zero behind it. */
+    lp_buffer odd_cells, odd_texts;
 } worker;
 
-static bool is_set_aside(lp_role role) {
-    return role == LP_ID || role == LP_TEXT || role == LP_IGNORED;
-}
-
-/* pandas' 0, 1, 2 are no names. */
-static bool has_real_names(const table *t) {
-    double number;
-    for (size_t k = 0; t->layout.names && k < t->values.columns; k++)
-        if (!lp_parse_digits(t->layout.names[t->features[k]], &number) || number != (double)k)
-            return true;
-    return false;
-}
-
-static lp_status describe_column(lp_context *ctx, const table *t, size_t j, bool named) {
-    lp_data *data = t->data;
-    const lp_role role = t->layout.roles[j];
-    const char *name = t->layout.names ? t->layout.names[j] : "";
-    if (role == LP_FEATURE && named)
-        return lp_texts_add(ctx, &data->arena, &data->column_names, name);
-    if (role == LP_LABEL)
-        return lp_copy_text(ctx, &data->arena, *name ? name : lp_column_operand(&t->layout, j).text,
-                            &data->label_column);
-    if (!is_set_aside(role))
-        return LP_OK;
-    data->aside.roles[data->aside.names.count] = role;
-    return lp_texts_add(ctx, &data->arena, &data->aside.names, name);
-}
-
 static lp_status take_layout(lp_context *ctx, table *t) {
-    const size_t width = t->layout.width;
-    LP_NEW(ctx, t->scratch, t->features, width);
-    LP_NEW(ctx, t->scratch, t->others, width);
-    LP_NEW(ctx, &t->data->arena, t->data->aside.roles, width);
+    lp_records *r = &t->records;
+    const size_t width = r->layout.width;
+    LP_NEW(ctx, r->scratch, t->parsed, width);
+    LP_NEW(ctx, r->scratch, t->keys, width);
+    LP_NEW(ctx, r->scratch, t->kept, width);
+    LP_NEW(ctx, r->scratch, r->cells, width);
     for (size_t j = 0; j < width; j++) {
-        if (t->layout.roles[j] == LP_FEATURE)
-            t->features[t->values.columns++] = j;
-        else if (t->layout.roles[j] != LP_UNREAD)
-            t->others[t->other_count++] = j;
-        if (t->layout.roles[j] != LP_BLANK)
+        const lp_plan *plan = &r->layout.plans[j];
+        if (plan->handling == LP_PARSED) {
+            r->layout.columns[j].place = r->numbers.columns;
+            t->keys[r->numbers.columns] = plan->content;
+            t->parsed[r->numbers.columns++] = j;
+        } else if (plan->handling == LP_KEPT) {
+            t->kept[t->kept_count++] = j;
+        }
+        if (!plan->blank)
             t->least = j + 1;
     }
-    const bool named = has_real_names(t);
-    for (size_t j = 0; j < width; j++)
-        LP_TRY(describe_column(ctx, t, j, named));
     return LP_OK;
 }
 
-static lp_status check_width(lp_context *ctx, const table *t, const lp_record *record) {
+static bool repeats_header(const lp_layout *layout, const lp_record *record) {
+    for (size_t j = 0; layout->names && j < layout->width; j++)
+        if (strcmp(lp_record_cell(record, j), layout->names[j]) != 0)
+            return false;
+    return layout->names && layout->width > 1 &&
+           !lp_cell_is_whole(layout->names[layout->width - 1]);
+}
+
+static lp_status check_record(lp_context *ctx, const table *t, const lp_record *record) {
+    const lp_layout *layout = &t->records.layout;
     bool fits = record->count >= t->least;
-    for (size_t j = t->layout.width; j < record->count; j++)
+    for (size_t j = layout->width; j < record->count; j++)
         fits &= !*record->cells[j];
-    if (fits)
+    if (!fits)
+        return LP_FAIL(ctx, LP_BAD_INPUT, "has %zu cells where line %zu has %zu", record->count,
+                       layout->names ? layout->header_line : layout->first_line, layout->width);
+    return repeats_header(layout, record)
+               ? LP_FAIL(ctx, LP_BAD_INPUT, "repeats the header; delete it")
+               : LP_OK;
+}
+
+static uint64_t cell_content(uint64_t key, const char *cell, char mark) {
+    double number;
+    return lp_cell_number(cell, mark, &number) ? lp_content_number(key, number)
+           : lp_is_gap(cell, true)             ? 0
+                                               : lp_content_text(key, cell);
+}
+
+/* A cell of a parsed column that is no plain number. */
+static lp_status parse_unusual(lp_context *ctx, worker *w, size_t column, const char *cell,
+                               double *value, uint64_t *content) {
+    const lp_records *r = &w->table->records;
+    const bool verbatim = r->request->options->verbatim;
+    *value = NAN;
+    if (!*cell)
         return LP_OK;
-    return LP_FAIL(ctx, LP_BAD_INPUT, "has %zu cells where line %zu has %zu", record->count,
-                   t->layout.names ? t->layout.header_line : t->layout.first_line, t->layout.width);
-}
-
-/* Completes a message that says what is wrong with a cell. */
-static lp_status blame(lp_context *ctx, const table *t, size_t column) {
-    if (t->request->like || t->request->labels_only || strstr(ctx->message, "; say `"))
-        return LP_FAIL(ctx, LP_BAD_INPUT, "%s %s", lp_column_title(&t->layout, column).text,
+    if (!verbatim && lp_cell_read(ctx, &w->notation, cell, value) != LP_OK)
+        return LP_FAIL(ctx, LP_BAD_INPUT, "%s %s", lp_column_title(&r->layout, column).text,
                        ctx->message);
-    return LP_FAIL(ctx, LP_BAD_INPUT, "%s %s; correct it, or leave the column out with `ignore=%s`",
-                   lp_column_title(&t->layout, column).text, ctx->message,
-                   lp_column_operand(&t->layout, column).text);
+    if (!isnan(*value) || (!verbatim && lp_is_gap(cell, true)))
+        return LP_OK;
+    *content += cell_content(r->layout.plans[column].content, cell, w->notation.mark);
+    const lp_odd_cell odd = {.column = column, .row = w->numbers.rows};
+    LP_TRY(lp_buffer_append(ctx, &w->chunk.arena, &w->odd_cells, &odd, sizeof odd));
+    return lp_buffer_append(ctx, &w->chunk.arena, &w->odd_texts, cell, strlen(cell) + 1);
 }
 
-static lp_status parse_features(lp_context *ctx, worker *w, const char *const *cells) {
-    const size_t *features = w->table->features;
-    for (size_t k = 0; k < w->values.columns; k++) {
-        const char *cell = cells[features[k]];
+static lp_status parse_numbers(lp_context *ctx, worker *w, const char *const *cells,
+                               uint64_t *content) {
+    const table *t = w->table;
+    const bool verbatim = t->records.request->options->verbatim;
+    uint64_t sum = 0;
+    for (size_t k = 0; k < w->numbers.columns; k++) {
+        const char *cell = cells[t->parsed[k]];
         double *value = &w->row[k];
-        const bool plain = lp_parse_digits(cell, value) ||
-                           (w->notation.mark == '.' && lp_parse_number(cell, value) &&
-                            fabs(*value) <= LP_LARGEST_VALUE);
-        if (!plain && lp_cell_read(ctx, &w->notation, cell, value) != LP_OK)
-            return blame(ctx, w->table, features[k]);
+        const bool plain = verbatim
+                               ? lp_cell_is_count(cell, value)
+                               : lp_parse_digits(cell, value) ||
+                                     (w->notation.mark == '.' && lp_parse_number(cell, value) &&
+                                      fabs(*value) < LP_LARGEST_VALUE);
+        if (!plain)
+            LP_TRY(parse_unusual(ctx, w, t->parsed[k], cell, value, content));
+        sum += lp_content_number(t->keys[k], *value);
     }
-    return lp_values_add(ctx, &w->chunk.arena, &w->values, w->row);
+    *content += sum;
+    return lp_values_add(ctx, &w->chunk.arena, &w->numbers, w->row);
 }
 
 static lp_status parse_record(lp_context *ctx, void *user, const lp_record *record) {
     worker *w = user;
     const table *t = w->table;
-    if (record->line < t->layout.first_line)
+    const lp_layout *layout = &t->records.layout;
+    lp_arena *arena = &w->chunk.arena;
+    if (record->line < layout->first_line)
         return LP_OK;
-    LP_TRY(check_width(ctx, t, record));
-    if (!t->request->labels_only)
-        LP_TRY(parse_features(ctx, w, record->cells));
-    for (size_t k = 0; k < t->other_count; k++) {
-        const char *cell = lp_record_cell(record, t->others[k]);
-        LP_TRY(lp_buffer_append(ctx, &w->chunk.arena, &w->others, cell, strlen(cell) + 1));
+    LP_TRY(check_record(ctx, t, record));
+    uint64_t content = 0;
+    if (w->numbers.columns)
+        LP_TRY(parse_numbers(ctx, w, record->cells, &content));
+    for (size_t k = 0; k < t->kept_count; k++) {
+        const char *cell = lp_csv_unguard(lp_record_cell(record, t->kept[k]));
+        LP_TRY(lp_buffer_append(ctx, arena, &w->kept, cell, strlen(cell) + 1));
     }
-    return lp_buffer_append(ctx, &w->chunk.arena, &w->lines, &record->line, sizeof record->line);
+    LP_TRY(lp_buffer_append(ctx, arena, &w->contents, &content, sizeof content));
+    return lp_buffer_append(ctx, arena, &w->lines, &record->line, sizeof record->line);
 }
 
-/* What the first rows suggested must hold for all of them. */
-static lp_status check_count(lp_context *ctx, table *t, const char *cell) {
-    double count;
-    if (!lp_parse_digits(cell, &count) || (t->rows && count <= t->last_count))
-        return LP_FAIL(ctx, LP_BAD_INPUT,
-                       "%s counted the rows like an id, but now holds '%.40s'; say `ignore=0` if "
-                       "it is one, or else `keep=0`",
-                       lp_column_title(&t->layout, 0).text, cell);
-    t->last_count = count;
-    return LP_OK;
-}
-
-static bool names_summary(const char *id) {
-    static const char *const words[] = {"Total", "Totals", "Grand Total", "Subtotal"};
-    for (size_t i = 0; i < LP_COUNT(words); i++)
-        if (lp_csv_is_named(id, words[i]))
-            return true;
-    return false;
-}
-
-static lp_status take_other(lp_context *ctx, table *t, size_t column, const char *cell) {
-    lp_data *data = t->data;
-    const lp_role role = t->layout.roles[column];
-    if (role == LP_ID && column == 0 && names_summary(cell))
-        return LP_FAIL(ctx, LP_BAD_INPUT,
-                       "'%s' is a summary of the rows, not one of them; delete it", cell);
-    if (column == 0 && t->layout.counted && !t->request->labels_only)
-        LP_TRY(check_count(ctx, t, cell));
-    if (is_set_aside(role))
-        return lp_texts_add(ctx, &data->arena, &data->aside.cells, lp_csv_unguard(cell));
-    if (role == LP_BLANK && lp_cell_classify(cell) != LP_CELL_MISSING) {
-        lp_explain(ctx, "holds '%.40s', but is empty in the lines above", cell);
-        return blame(ctx, t, column);
+static lp_status take_cells(lp_context *ctx, table *t, const worker *w, size_t rows) {
+    lp_records *r = &t->records;
+    const char *cell = w->kept.data, *text = w->odd_texts.data;
+    for (size_t row = 0; row < rows; row++)
+        for (size_t k = 0; k < t->kept_count; k++, cell += strlen(cell) + 1)
+            LP_TRY(
+                lp_dictionary_add(ctx, &r->data->arena, r->scratch, &r->cells[t->kept[k]], cell));
+    for (size_t i = 0; i < w->odd_cells.size / sizeof(lp_odd_cell); i++, text += strlen(text) + 1) {
+        lp_odd_cell odd = ((const lp_odd_cell *)w->odd_cells.data)[i];
+        LP_TRY(lp_texts_add(ctx, r->scratch, &t->odd_texts, lp_csv_unguard(text)));
+        odd.text = t->odd_texts.at[t->odd_texts.count - 1];
+        odd.row += r->rows;
+        LP_TRY(lp_buffer_append(ctx, r->scratch, &r->odd_cells, &odd, sizeof odd));
     }
-    if (role != LP_LABEL || t->request->options->no_labels)
-        return LP_OK;
-    int32_t label;
-    LP_TRY(lp_classes_add(ctx, &data->arena, &data->classes, lp_csv_unguard(cell), &label));
-    return lp_buffer_append(ctx, &data->arena, &t->labels, &label, sizeof label);
-}
-
-/* Moves `*cells` past the row's. */
-static lp_status take_row(lp_context *ctx, table *t, const char **cells) {
-    if (t->rows == LP_MOST_ROWS)
-        return LP_FAIL(ctx, LP_BAD_INPUT, "past the limit of %d rows", LP_MOST_ROWS);
-    for (size_t k = 0; k < t->other_count; k++, *cells += strlen(*cells) + 1)
-        LP_TRY(take_other(ctx, t, t->others[k], *cells));
-    t->rows++;
     return LP_OK;
 }
 
 static lp_status take_chunk(lp_context *ctx, table *t, worker *w) {
-    const char *name = w->chunk.name, *cells = w->others.data;
-    const size_t *lines = w->lines.data;
-    for (size_t i = 0; i < w->lines.size / sizeof *lines; i++) {
-        const lp_status status = take_row(ctx, t, &cells);
-        if (status != LP_OK)
-            return LP_FAIL(ctx, status, "%s: line %zu: %s", name, lines[i], ctx->message);
-    }
+    lp_records *r = &t->records;
+    const lp_chunk *chunk = &w->chunk;
+    const size_t rows = w->lines.size / sizeof(size_t);
     LP_TRY(lp_context_adopt(ctx, &w->ctx, w->status));
+    if (r->rows + rows > LP_MOST_ROWS)
+        return LP_FAIL(ctx, LP_BAD_INPUT, "%s: past the limit of %d rows", chunk->name,
+                       LP_MOST_ROWS);
     if (t->mark && w->notation.mark && w->notation.mark != t->mark)
-        return LP_FAIL(ctx, LP_BAD_INPUT, "%s: the decimal mark changes below line %zu", name,
-                       w->chunk.line - 1);
+        return LP_FAIL(ctx, LP_BAD_INPUT, "%s: the decimal mark changes below line %zu",
+                       chunk->name, chunk->line - 1);
     if (w->notation.mark)
         t->mark = w->notation.mark;
-    if (t->request->labels_only)
-        return lp_buffer_append(ctx, t->scratch, &t->lines, lines, w->lines.size);
-    return lp_values_move(ctx, &t->data->arena, &t->values, &w->chunk.arena, &w->values);
+    LP_TRY(take_cells(ctx, t, w, rows));
+    r->rows += rows;
+    LP_TRY(lp_buffer_append(ctx, r->scratch, &r->lines, w->lines.data, w->lines.size));
+    LP_TRY(lp_buffer_append(ctx, r->scratch, &t->empty_lines, chunk->empty_lines.data,
+                            chunk->empty_lines.size));
+    LP_TRY(
+        lp_buffer_append(ctx, &r->data->arena, &t->contents, w->contents.data, w->contents.size));
+    return lp_values_move(ctx, &r->data->arena, &r->numbers, &w->chunk.arena, &w->numbers);
 }
 
 /* A worker's turn at the table: it hands in what it has, and may take on the next chunk. */
@@ -213,10 +195,10 @@ static lp_status exchange(lp_context *ctx, table *t, worker *w, bool more) {
     if (!more || t->cutter.finished)
         return LP_OK;
     if (!w->row)
-        LP_NEW(ctx, &w->chunk.arena, w->row, t->values.columns);
+        LP_NEW(ctx, &w->chunk.arena, w->row, w->numbers.columns);
     LP_TRY(lp_cutter_next(ctx, &t->cutter, &w->chunk));
-    w->notation = t->layout.notation;
-    w->lines.size = w->others.size = 0;
+    w->notation = t->records.layout.notation;
+    w->lines.size = w->contents.size = w->kept.size = w->odd_cells.size = w->odd_texts.size = 0;
     w->busy = true;
     return LP_OK;
 }
@@ -248,9 +230,11 @@ static lp_status read_records(lp_context *ctx, table *t) {
     const lp_input *input = t->cutter.input;
     const int threads = (int)lp_min((size_t)ctx->threads, MOST_THREADS);
     worker *workers;
-    LP_NEW(ctx, t->scratch, workers, (size_t)threads);
+    LP_NEW(ctx, t->records.scratch, workers, (size_t)threads);
     for (int i = 0; i < threads; i++)
-        workers[i] = (worker){t, lp_context_inner(ctx, 0), .values.columns = t->values.columns};
+        workers[i] = (worker){.table = t,
+                              .ctx = lp_context_inner(ctx, 0),
+                              .numbers.columns = t->records.numbers.columns};
     /* A small file ends before any thread is started. */
     lp_status status = read_round(ctx, t, workers, 1, 1);
     while (status == LP_OK && !t->cutter.finished) {
@@ -267,19 +251,20 @@ static lp_status read_records(lp_context *ctx, table *t) {
 /* In a file of one label a line, only the number of rows that they are for can tell whether blank
  * lines stand for unlabelled rows, and whether a first line that never recurs is a header. */
 static lp_status fit_list(lp_context *ctx, const table *t) {
-    lp_data *data = t->data;
-    const size_t wanted = t->request->rows, *lines = t->lines.data;
-    if (!data->labels || t->layout.width > 1 || !wanted || t->rows == wanted)
+    const lp_records *r = &t->records;
+    lp_data *data = r->data;
+    const size_t wanted = r->request->rows, *lines = r->lines.data;
+    if (!data->labels || r->layout.width > 1 || !wanted || r->rows == wanted)
         return LP_OK;
-    if (t->cutter.lines - t->layout.header_line == wanted && t->rows < wanted) {
+    if (t->cutter.lines - r->layout.header_line == wanted && r->rows < wanted) {
         const int32_t *listed = LP_TAKE(data->labels);
         data->values.rows = wanted;
         LP_TRY(lp_data_make_labels(ctx, data));
-        for (size_t i = 0; i < t->rows; i++)
-            data->labels[lines[i] - t->layout.header_line - 1] = listed[i];
+        for (size_t i = 0; i < r->rows; i++)
+            data->labels[lines[i] - r->layout.header_line - 1] = listed[i];
     }
-    bool header = t->rows == wanted + 1 && !t->layout.names;
-    for (size_t i = 1; header && i < t->rows; i++)
+    bool header = r->rows == wanted + 1 && !r->layout.names;
+    for (size_t i = 1; header && i < r->rows; i++)
         header = data->labels[i] != data->labels[0];
     if (header) {
         lp_note(ctx, "%s: line %zu is taken as the header", data->source, lines[0]);
@@ -289,20 +274,72 @@ static lp_status fit_list(lp_context *ctx, const table *t) {
     return LP_OK;
 }
 
+/* Completes the contents with the kept cells, and keeps the ids' share apart. */
+static lp_status finish_contents(lp_context *ctx, const table *t) {
+    const lp_records *r = &t->records;
+    lp_data *data = r->data;
+    data->contents = t->contents.data;
+    for (size_t k = 0; k < t->kept_count; k++) {
+        const size_t j = t->kept[k];
+        const lp_dictionary *cells = &r->cells[j];
+        const uint64_t key = r->layout.plans[j].content;
+        const bool is_id = r->layout.columns[j].role == LP_ID;
+        if (!key)
+            continue;
+        LP_SCRATCH(scratch);
+        uint64_t *hashes;
+        LP_NEW(ctx, &scratch, hashes, cells->spellings.count);
+        if (is_id && !data->id_contents)
+            LP_NEW(ctx, &data->arena, data->id_contents, r->rows);
+        for (size_t i = 0; i < cells->spellings.count; i++)
+            hashes[i] = cell_content(key, cells->spellings.at[i], r->layout.notation.mark);
+        for (size_t row = 0; row < r->rows; row++) {
+            data->contents[row] += hashes[lp_dictionary_code(cells, row)];
+            if (is_id)
+                data->id_contents[row] += hashes[lp_dictionary_code(cells, row)];
+        }
+    }
+    return LP_OK;
+}
+
+/* Those above and below the rows are only a spreadsheet's margins. */
+static void note_empty_lines(const lp_context *ctx, const table *t) {
+    const lp_records *r = &t->records;
+    const size_t *lines = t->empty_lines.data;
+    size_t count = 0, first = 0;
+    for (size_t i = t->empty_lines.size / sizeof *lines; i--;)
+        if (lines[i] > r->layout.header_line && lines[i] < lp_records_line(r, r->rows - 1) &&
+            (r->layout.names || lines[i] > r->layout.first_line)) {
+            first = lines[i];
+            count++;
+        }
+    if (count)
+        lp_note(ctx, "%s: line %zu has only empty cells, and is skipped%s", r->data->source, first,
+                count > 1 ? ", as are others below it" : "");
+}
+
 lp_status lp_read_table(lp_context *ctx, lp_input *input, const lp_request *request,
                         lp_data *data) {
     LP_SCRATCH(scratch);
-    table t = {request, .data = data, .scratch = &scratch};
+    table t = {.records = {.request = request, .data = data, .scratch = &scratch}};
+    lp_records *r = &t.records;
     lp_sample sample;
     LP_TRY(lp_csv_sample(ctx, &scratch, input, &t.cutter, &sample));
-    LP_TRY(lp_layout_header(ctx, &scratch, request, &sample, &t.layout));
-    LP_TRY(lp_layout_columns(ctx, &scratch, request, &sample, &t.layout));
+    LP_TRY(lp_layout_header(ctx, &scratch, request, &sample, &r->layout));
+    LP_TRY(lp_layout_roles(ctx, &scratch, request, &sample, &r->layout));
+    LP_TRY(lp_layout_plan(ctx, request, &sample, &r->layout));
     LP_TRY(take_layout(ctx, &t));
-    if (!request->labels_only)
-        LP_TRY(lp_values_check_size(ctx, input->name, 1, (double)t.values.columns));
+    LP_TRY(lp_values_check_size(ctx, input->name, 1, (double)lp_max(r->numbers.columns, 1)));
     LP_TRY(read_records(ctx, &t));
+    LP_TRY(lp_values_check_size(ctx, input->name, (double)r->rows, 1));
     data->format = sample.separator == '\t' ? "TSV" : "CSV";
-    data->labels = t.labels.data;
-    data->values.rows = t.rows;
-    return request->labels_only ? fit_list(ctx, &t) : lp_values_finish(ctx, data, &t.values);
+    r->layout.notation.mark = t.mark;
+    LP_TRY(lp_records_finish(ctx, r));
+    data->separator = sample.separator;
+    data->decimal_mark = r->layout.notation.mark;
+    if (request->labels_only)
+        return fit_list(ctx, &t);
+    note_empty_lines(ctx, &t);
+    LP_TRY(lp_records_note(ctx, r));
+    return finish_contents(ctx, &t);
 }

@@ -1,47 +1,25 @@
-/* Decides what each column of a table is for. */
+/* Decides what each column of a table is for, as far as options, names and the first records say.
+ */
 #include "io/csv/layout.h"
 
+#include "base/ascii.h"
 #include "base/names.h"
 #include "base/number.h"
+#include "dataset/columns.h"
+#include "io/csv/headings.h"
+#include "io/csv/survey.h"
 
-#include <fnmatch.h>
+#include <math.h>
 #include <string.h>
-
-/* Fewer rows than this may count upwards, or all differ, by chance. */
-enum { TELLING_ROWS = 12, MOST_NOTES = 8 };
 
 typedef struct planner {
     const lp_request *request;
     const lp_sample *sample;
     lp_layout *layout;
-    lp_role *roles;
+    lp_column *columns;
+    lp_plan *plans;
     size_t width;
 } planner;
-
-bool lp_names_labels(const lp_read_options *options, const char *name) {
-    double number;
-    if (options->label_column && !lp_parse_digits(options->label_column, &number))
-        return lp_csv_is_named(name, options->label_column);
-    return lp_name_fits(name, "label|labels|class|target");
-}
-
-bool lp_names_ids(const char *name) {
-    return lp_name_fits(name, "id|*[ _.-]id|id[ _.-]*|uid|[ug]uid|index|idx|row|rowid|#|no.|file|"
-                              "filename|file_name|filepath|path|Unnamed: *") ||
-           fnmatch("*[[:lower:]]I[dD]", name, 0) == 0;
-}
-
-lp_cell_kind lp_column_kind(const lp_record *records, size_t count, size_t column) {
-    enum { DECISIVE = 16 };
-    size_t met[LP_CELL_KINDS] = {0};
-    for (size_t i = 0; i < count && met[LP_CELL_NUMBER] < met[LP_CELL_TEXT] + DECISIVE; i++)
-        met[lp_cell_classify(lp_record_cell(&records[i], column))]++;
-    const size_t numbers = met[LP_CELL_NUMBER], amounts = met[LP_CELL_AMOUNT];
-    return met[LP_CELL_TEXT] > numbers + amounts ? LP_CELL_TEXT
-           : amounts > numbers                   ? LP_CELL_AMOUNT
-           : numbers                             ? LP_CELL_NUMBER
-                                                 : LP_CELL_MISSING;
-}
 
 static const char *name_of(const lp_layout *layout, size_t column) {
     return layout->names ? layout->names[column] : "";
@@ -60,18 +38,24 @@ lp_column_text lp_column_title(const lp_layout *layout, size_t column) {
 lp_column_text lp_column_operand(const lp_layout *layout, size_t column) {
     lp_column_text operand;
     const char *name = name_of(layout, column);
-    if (fnmatch("[[:alpha:]]*", name, 0) == 0 && fnmatch("*[![:alnum:]_.-]*", name, 0) != 0 &&
-        strlen(name) < sizeof operand.text)
+    static const char plain[] = "0123456789_.-abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    if (*name >= 'A' && !name[strspn(name, plain)] && strlen(name) < sizeof operand.text)
         snprintf(operand.text, sizeof operand.text, "%s", name);
     else
         snprintf(operand.text, sizeof operand.text, "%zu", column);
     return operand;
 }
 
+bool lp_layout_judges_labels(const lp_layout *layout, size_t column) {
+    return layout->width > 3 && column + 2 >= layout->width &&
+           lp_name_fits(name_of(layout, layout->width - 2), "confidence|label_confidence") &&
+           lp_name_fits(name_of(layout, layout->width - 1), "source|label_source");
+}
+
 static size_t count_role(const planner *p, lp_role role) {
     size_t count = 0;
     for (size_t j = 0; j < p->width; j++)
-        count += p->roles[j] == role;
+        count += p->columns[j].role == role;
     return count;
 }
 
@@ -81,7 +65,7 @@ static size_t find_column(const planner *p, const char *text) {
     if (lp_parse_digits(text, &number) && number < (double)p->width)
         return (size_t)number;
     size_t j = 0;
-    while (j < p->width && !lp_csv_is_named(name_of(p->layout, j), text))
+    while (j < p->width && lp_strcasecmp(name_of(p->layout, j), text) != 0)
         j++;
     return j;
 }
@@ -92,8 +76,18 @@ static lp_status no_such_column(lp_context *ctx, const planner *p, const char *o
                    p->width, option, text);
 }
 
+/* Settles a column for good. */
+static void give(const planner *p, size_t j, lp_role role, const lp_column *type) {
+    p->columns[j].role = role;
+    p->plans[j].given = (lp_given){.role = true, .kind = type};
+    if (type) {
+        p->columns[j].kind = type->kind;
+        p->columns[j].style = type->style;
+    }
+}
+
 static lp_status obey_list(lp_context *ctx, const planner *p, const char *option, const char *list,
-                           lp_role role) {
+                           lp_role role, const lp_column *type) {
     LP_SCRATCH(scratch);
     while (list && *list) {
         const char *item;
@@ -101,30 +95,93 @@ static lp_status obey_list(lp_context *ctx, const planner *p, const char *option
         LP_TRY(lp_format(ctx, &scratch, &item, "%.*s", (int)length, list));
         list += length + (list[length] == ',');
         const size_t column = find_column(p, item);
-        if (column < p->width && !p->roles[column])
-            p->roles[column] = role;
+        if (column < p->width && !p->columns[column].role)
+            give(p, column, role, type);
         else if (column == p->width && !p->request->like)
             return no_such_column(ctx, p, option, item);
     }
     return LP_OK;
 }
 
+static lp_status obey_options(lp_context *ctx, const planner *p) {
+    static const lp_column category = {.kind = LP_CATEGORY}, text = {.kind = LP_TEXT};
+    const lp_read_options *options = p->request->options;
+    LP_TRY(obey_list(ctx, p, "ignore", options->ignore, LP_IGNORED, NULL));
+    LP_TRY(obey_list(ctx, p, "text", options->text, LP_ASIDE, &text));
+    LP_TRY(obey_list(ctx, p, "categories", options->categories, LP_FEATURE, &category));
+    return obey_list(ctx, p, "keep", options->keep, LP_FEATURE, NULL);
+}
+
 /* If the table has every column that its rows will be compared by, those are its features. */
-static lp_status follow_form(lp_context *ctx, const planner *p, bool *followed) {
+static lp_status follow_names(lp_context *ctx, const planner *p, bool *followed) {
     const lp_form *like = p->request->like;
     *followed = false;
-    if (!like || !like->column_names.count || !p->layout->names || p->request->options->by_position)
+    if (!like || !like->named || !p->layout->names || p->request->options->by_position)
         return LP_OK;
     LP_SCRATCH(scratch);
+    lp_texts wanted;
     size_t *places;
-    LP_TRY(lp_match_names(ctx, &scratch, &(lp_texts){p->layout->names, p->width},
-                          &like->column_names, true, &places));
+    LP_TRY(lp_column_names(ctx, &scratch, like->features, like->columns, &wanted));
+    LP_TRY(lp_match_names(ctx, &scratch, &(lp_texts){.at = p->layout->names, .count = p->width},
+                          &wanted, true, &places));
     *followed = true;
-    for (size_t j = 0; j < like->column_names.count; j++)
+    for (size_t j = 0; j < like->columns; j++)
         if (places[j] != LP_UNMATCHED)
-            p->roles[places[j]] = LP_FEATURE;
+            give(p, places[j], LP_FEATURE, like->features[j]);
         else
             *followed = false;
+    return LP_OK;
+}
+
+/* Otherwise its features are the form's in their order, once the columns are left out that the
+ * pool would have left out too. */
+static void follow_order(const planner *p) {
+    static const lp_column number = {.kind = LP_NUMBER};
+    const lp_form *like = p->request->like;
+    bool typed = false;
+    for (size_t k = 0; like->features && k < like->columns; k++)
+        typed |= like->features[k]->kind != LP_NUMBER || like->features[k]->style >= LP_AMOUNT;
+    const bool too_many = count_role(p, LP_FEATURE) > like->columns;
+    for (size_t j = 0; too_many && j < p->width; j++)
+        if (p->columns[j].role == LP_FEATURE && !p->plans[j].given.role && !p->plans[j].numbers &&
+            (!typed || lp_column_differs(p->sample, j) ||
+             lp_column_kind(p->sample->records, p->sample->count, j) == LP_CELL_MISSING))
+            p->columns[j].role = LP_ASIDE;
+    if (count_role(p, LP_FEATURE) != like->columns)
+        return;
+    for (size_t j = 0, k = 0; j < p->width; j++) {
+        p->plans[j].maybe_id = false;
+        if (p->columns[j].role != LP_FEATURE)
+            continue;
+        if (!p->plans[j].given.kind)
+            give(p, j, LP_FEATURE, like->features ? like->features[k] : &number);
+        k++;
+    }
+}
+
+static bool is_telling(const planner *p) {
+    return p->sample->count >= LP_TELLING_ROWS;
+}
+
+/* Of several columns with a label's name, one whose cells all differ is an id. */
+static lp_status find_usual_label(lp_context *ctx, const planner *p) {
+    size_t found = p->width;
+    bool found_differs = false;
+    for (size_t j = 0; j < p->width; j++) {
+        if (p->columns[j].role || !lp_names_labels(NULL, p->columns[j].name))
+            continue;
+        const bool differs = is_telling(p) && lp_column_differs(p->sample, j);
+        if (found < j && differs == found_differs && !p->request->like)
+            return LP_FAIL(ctx, LP_BAD_INPUT,
+                           "%s: both '%s' and '%s' look like labels; choose with `label_column`",
+                           p->sample->name, p->layout->names[found], p->layout->names[j]);
+        if (found == p->width || (found_differs && !differs)) {
+            found = j;
+            found_differs = differs;
+        }
+    }
+    if (found < p->width)
+        p->columns[found].role = LP_LABEL;
     return LP_OK;
 }
 
@@ -138,67 +195,71 @@ static lp_status find_named_label(lp_context *ctx, const planner *p) {
     const bool bare = request->like && request->like->columns == p->width;
     if (wanted && !(numbered && (elsewhere || bare))) {
         const size_t column = find_column(p, wanted);
-        if (column < p->width && p->roles[column] != LP_FEATURE) {
-            p->roles[column] = LP_LABEL;
+        if (column < p->width && p->columns[column].role != LP_FEATURE) {
+            give(p, column, LP_LABEL, NULL);
             return LP_OK;
         }
         if (!elsewhere && !request->like)
             return no_such_column(ctx, p, "label_column", wanted);
     }
-    for (size_t j = 0, found = p->width; j < p->width; j++) {
-        if (p->roles[j] || !lp_names_labels(&(lp_read_options){0}, name_of(p->layout, j)))
-            continue;
-        if (found < j && !request->like)
-            return LP_FAIL(ctx, LP_BAD_INPUT,
-                           "%s: both '%s' and '%s' look like labels; choose with `label_column`",
-                           p->sample->name, p->layout->names[found], p->layout->names[j]);
-        if (found == p->width)
-            p->roles[found = j] = LP_LABEL;
-    }
-    return LP_OK;
+    return find_usual_label(ctx, p);
 }
 
-static const char *sampled(const planner *p, size_t row, size_t column) {
-    return lp_record_cell(&p->sample->records[row], column);
+static bool looks_like_id(const planner *p, size_t j) {
+    return lp_column_kind(p->sample->records, p->sample->count, j) == LP_CELL_TEXT &&
+           lp_column_differs(p->sample, j);
 }
 
-/* Whether each row holds a whole number that is larger than the one above by 1 to `step`. */
-static bool rises(const planner *p, size_t column, double step) {
-    double above = 0, number;
-    for (size_t row = 0; row < p->sample->count; row++, above = number)
-        if (!lp_parse_digits(sampled(p, row, column), &number) ||
-            (row && (number <= above || number > above + step)))
-            return false;
-    return p->sample->count >= TELLING_ROWS;
-}
-
-static bool all_differ(const planner *p, size_t column) {
-    const size_t rows = lp_min(p->sample->count, 64);
-    for (size_t row = 0; row < rows; row++)
-        for (size_t above = 0; above < row; above++)
-            if (strcmp(sampled(p, row, column), sampled(p, above, column)) == 0)
-                return false;
-    return true;
-}
-
-static lp_role judge(const planner *p, size_t column) {
-    const char *name = name_of(p->layout, column);
-    const lp_cell_kind kind = lp_column_kind(p->sample->records, p->sample->count, column);
-    if (kind == LP_CELL_MISSING && (*name || column == p->width - 1))
-        return *name ? LP_TEXT : LP_BLANK;
-    if (lp_names_ids(name) ||
-        (p->layout->names && column == 0 && !*name && kind != LP_CELL_MISSING))
+static lp_role judge(const planner *p, size_t j) {
+    const char *name = p->columns[j].name;
+    if (lp_names_ids(name) || (p->layout->names && j == 0 && !*name && !p->plans[j].blank))
         return LP_ID;
-    if (lp_names_labels(&(lp_read_options){0}, name))
-        return LP_IGNORED; /* Labels other than the chosen ones would give those away. */
-    if (kind == LP_CELL_MISSING)
-        return p->layout->names || !*sampled(p, 0, column) ? LP_BLANK : LP_FEATURE;
-    return kind != LP_CELL_TEXT ? LP_FEATURE : all_differ(p, column) ? LP_ID : LP_TEXT;
+    if (lp_names_labels(NULL, name) && is_telling(p) && lp_column_differs(p->sample, j))
+        return LP_ID;
+    /* Labels other than the chosen ones would give those away. */
+    if (lp_names_labels(NULL, name) || lp_layout_judges_labels(p->layout, j))
+        return LP_IGNORED;
+    return LP_FEATURE;
 }
 
-static bool is_constant(const planner *p, size_t column) {
-    for (size_t row = 1; row < p->sample->count; row++)
-        if (strcmp(sampled(p, row, column), sampled(p, 0, column)) != 0)
+static bool is_numeric_feature(const planner *p, size_t j) {
+    return p->columns[j].role == LP_FEATURE && p->plans[j].numbers;
+}
+
+/* Takes whole numbers for an id until all of them are known. */
+static void suspect_ids(const planner *p) {
+    const lp_form *like = p->request->like;
+    /* Beside a single other column, a count is more likely an axis. */
+    const size_t needed = p->request->labels_only ? 0 : like ? like->columns : 2;
+    size_t features = count_role(p, LP_FEATURE);
+    for (size_t j = 0; is_telling(p) && j < p->width && features > needed; j++) {
+        lp_plan *plan = &p->plans[j];
+        const char *name = p->columns[j].name;
+        if (!is_numeric_feature(p, j) || plan->given.role)
+            continue;
+        const bool leads = j == 0 && lp_column_differs(p->sample, 0) &&
+                           (plan->counts || !lp_name_fits(name, "*time*|*date*|*year*"));
+        if (p->request->labels_only
+                ? j > 0 || !plan->counts
+                : !(leads || (*name && lp_names_things(name))) || !lp_column_is_whole(p->sample, j))
+            continue;
+        p->columns[j].role = LP_ID;
+        plan->maybe_id = !p->request->labels_only;
+        features--;
+        for (size_t other = 1; j == 0 && !plan->counts && !plan->related && other < p->width;
+             other++)
+            plan->related = is_numeric_feature(p, other) && lp_columns_relate(p->sample, 0, other);
+    }
+}
+
+/* Whether the numbers from `first` to `last` could be pixels but for one end, which has labels. */
+static bool look_like_images(const planner *p, size_t first, size_t last, size_t label) {
+    double value;
+    for (size_t j = first + 1; j < last; j++)
+        if (!lp_parse_number(lp_sampled(p->sample, 0, j), &value) || value < 0 || value > UINT8_MAX)
+            return false;
+    for (size_t row = 0; row < p->sample->count; row++)
+        if (lp_cell_number(lp_sampled(p->sample, row, label), 0, &value) && value != floor(value))
             return false;
     return true;
 }
@@ -207,127 +268,91 @@ static bool is_constant(const planner *p, size_t column) {
  * corner pixel does not, and the last one does. */
 static void find_label_beside_image(lp_context *ctx, const planner *p) {
     const lp_form *like = p->request->like;
-    const lp_shape shape = like && like->shape.height ? like->shape : p->request->options->shape;
+    const lp_shape shape = like ? like->shape : p->request->options->shape;
     const size_t pixels = shape.height ? shape.height * shape.width * shape.channels : 28 * 28;
-    if (count_role(p, LP_LABEL) || count_role(p, LP_FEATURE) != pixels + 1)
+    if (count_role(p, LP_LABEL) || (!shape.height && (like || shape.channels)))
         return;
-    size_t first = 0, last = p->width - 1;
-    while (p->roles[first] != LP_FEATURE)
-        first++;
-    while (p->roles[last] != LP_FEATURE)
-        last--;
-    for (size_t j = first + 1; !shape.height && j < last; j++) {
-        double value;
-        if (!lp_parse_number(sampled(p, 0, j), &value) || value < 0 || value > UINT8_MAX)
-            return;
-    }
-    const size_t column = is_constant(p, first) && !is_constant(p, last) ? last : first;
-    p->roles[column] = LP_LABEL;
+    size_t first = p->width, last = 0, count = 0;
+    for (size_t j = 0; j < p->width; j++)
+        if (p->columns[j].role == LP_FEATURE && !p->plans[j].blank &&
+            (p->plans[j].numbers || !lp_column_differs(p->sample, j))) {
+            first = lp_min(first, j);
+            last = j;
+            count++;
+        }
+    if (count != pixels + 1)
+        return;
+    const bool ends = !p->plans[last].numbers || (lp_column_is_constant(p->sample, first) &&
+                                                  !lp_column_is_constant(p->sample, last));
+    const size_t column = ends ? last : first;
+    if (p->plans[column].given.role || (!shape.height && !look_like_images(p, first, last, column)))
+        return;
+    give(p, column, LP_LABEL, NULL);
     lp_note(ctx, "%s: %s is taken as the label of the %zu pixels; `label_column` names another",
             p->sample->name, lp_column_title(p->layout, column).text, pixels);
 }
 
 /* In a file of labels, they are the one column that is no id. */
 static lp_status find_only_label(lp_context *ctx, const planner *p) {
-    const size_t blank = count_role(p, LP_BLANK), others = p->width - blank - count_role(p, LP_ID);
-    if (!count_role(p, LP_LABEL)) {
-        if (others > 1 || blank == p->width)
-            return LP_FAIL(ctx, LP_BAD_INPUT,
-                           "%s: none of its %zu columns is called label; name one with "
-                           "`label_column`",
-                           p->sample->name, p->width);
-        size_t j = p->width - 1;
-        while (p->roles[j] == LP_BLANK || (others && p->roles[j] == LP_ID))
-            j--;
-        p->roles[j] = LP_LABEL;
-    }
-    for (size_t j = 0; j < p->width; j++)
-        if (p->roles[j] == LP_FEATURE)
-            p->roles[j] = j == 0 && p->layout->names ? LP_TEXT : LP_UNREAD;
-    return LP_OK;
-}
-
-static lp_status find_mark(lp_context *ctx, const planner *p) {
-    const char *option = p->request->options->decimal;
-    char *mark = &p->layout->notation.mark;
-    if (option && strcmp(option, "point") != 0 && strcmp(option, "comma") != 0)
-        return LP_FAIL(ctx, LP_BAD_OPTION, "`decimal` takes point or comma, not '%s'", option);
-    if (option)
-        *mark = *option == 'p' ? '.' : ',';
-    for (size_t row = 0; !*mark && row < p->sample->count; row++)
-        for (size_t j = 0; !*mark && j < p->width; j++)
-            if (p->roles[j] == LP_FEATURE)
-                *mark = lp_cell_mark(sampled(p, row, j));
-    return LP_OK;
-}
-
-static bool note_column(const lp_context *ctx, const planner *p, size_t j) {
-    const char *file = p->sample->name, *cell = sampled(p, 0, j);
-    const lp_column_text title = lp_column_title(p->layout, j);
-    const lp_column_text operand = lp_column_operand(p->layout, j);
-    const lp_role role = p->roles[j];
-    if (role == LP_TEXT || (role == LP_ID && lp_cell_classify(cell) == LP_CELL_TEXT))
-        lp_note(ctx,
-                "%s: line %zu: %s holds '%.40s', not a number, so the column is left out%s%s%s",
-                file, p->layout->first_line, title.text, cell,
-                count_role(p, LP_LABEL) ? "" : "; if it is the label, say `label_column=",
-                count_role(p, LP_LABEL) ? "" : operand.text, count_role(p, LP_LABEL) ? "" : "`");
-    else if (role == LP_ID || role == LP_IGNORED)
-        lp_note(ctx, "%s: %s is left out as %s; `keep=%s` makes it a feature", file, title.text,
-                role == LP_ID ? "an id" : "another label", operand.text);
-    else if (role == LP_FEATURE && rises(p, j, LP_LARGEST_VALUE))
-        lp_note(ctx,
-                "%s: %s only rises, as an id would, and is a feature; `ignore=%s` leaves it out",
-                file, title.text, operand.text);
-    else
-        return false;
-    return true;
-}
-
-/* Gives a role to each column that no option or form has given one. */
-static lp_status judge_rest(lp_context *ctx, const planner *p, bool followed) {
-    const lp_form *like = p->request->like;
-    LP_SCRATCH(scratch);
-    bool *judged;
-    LP_NEW(ctx, &scratch, judged, p->width);
+    size_t others = 0, other = 0, last = p->width;
     for (size_t j = 0; j < p->width; j++) {
-        judged[j] = !p->roles[j];
-        if (judged[j])
-            p->roles[j] = judge(p, j);
-        if (judged[j] && followed && p->roles[j] == LP_FEATURE)
-            p->roles[j] = j == 0 && rises(p, 0, 1) ? LP_ID : LP_IGNORED;
+        lp_column *column = &p->columns[j];
+        if (column->role == LP_FEATURE)
+            column->role = looks_like_id(p, j) ? LP_ID : LP_ASIDE;
+        if (p->plans[j].blank)
+            continue;
+        last = j;
+        if (column->role != LP_ID) {
+            other = j;
+            others++;
+        }
     }
-    /* Beside a single other column, a count is more likely an axis. */
-    const size_t needed = p->request->labels_only ? 0 : like ? like->columns : 2;
-    if (judged[0] && p->roles[0] == LP_FEATURE && count_role(p, LP_FEATURE) > needed &&
-        rises(p, 0, 1)) {
-        p->roles[0] = LP_ID;
-        p->layout->counted = true;
-    }
-    find_label_beside_image(ctx, p);
-    if (p->request->labels_only)
-        return find_only_label(ctx, p);
-    for (size_t j = 0, notes = 0; !like && j < p->width && notes < MOST_NOTES; j++)
-        notes += judged[j] && note_column(ctx, p, j);
+    if (count_role(p, LP_LABEL))
+        return LP_OK;
+    if (others > 1 || last == p->width)
+        return LP_FAIL(ctx, LP_BAD_INPUT,
+                       "%s: none of its %zu columns is called label; name one with `label_column`",
+                       p->sample->name, p->width);
+    p->columns[others ? other : last].role = LP_LABEL;
     return LP_OK;
 }
 
-lp_status lp_layout_columns(lp_context *ctx, lp_arena *arena, const lp_request *request,
-                            const lp_sample *sample, lp_layout *layout) {
-    LP_NEW(ctx, arena, layout->roles, layout->width);
-    const planner p = {request, sample, layout, layout->roles, layout->width};
+static void survey(const planner *p, size_t j) {
+    lp_plan *plan = &p->plans[j];
+    const lp_cell_kind kind = lp_column_kind(p->sample->records, p->sample->count, j);
+    p->columns[j].name = name_of(p->layout, j);
+    plan->numbers = kind == LP_CELL_NUMBER;
+    plan->blank = kind == LP_CELL_MISSING && !*p->columns[j].name && !*lp_sampled(p->sample, 0, j);
+    plan->rises = is_telling(p) && lp_column_rises(p->sample, j, LP_LARGEST_VALUE);
+    plan->counts = plan->rises && lp_column_rises(p->sample, j, 1);
+}
+
+lp_status lp_layout_roles(lp_context *ctx, lp_arena *arena, const lp_request *request,
+                          const lp_sample *sample, lp_layout *layout) {
+    LP_NEW(ctx, arena, layout->columns, layout->width);
+    LP_NEW(ctx, arena, layout->plans, layout->width);
+    const planner p = {request, sample, layout, layout->columns, layout->plans, layout->width};
+    for (size_t j = 0; j < p.width; j++)
+        survey(&p, j);
     bool followed;
-    LP_TRY(follow_form(ctx, &p, &followed));
-    if (!request->labels_only) {
-        LP_TRY(obey_list(ctx, &p, "ignore", request->options->ignore, LP_IGNORED));
-        LP_TRY(obey_list(ctx, &p, "keep", request->options->keep, LP_FEATURE));
-    }
+    LP_TRY(follow_names(ctx, &p, &followed));
+    if (!request->labels_only)
+        LP_TRY(obey_options(ctx, &p));
     LP_TRY(find_named_label(ctx, &p));
-    LP_TRY(judge_rest(ctx, &p, followed));
-    if (!request->labels_only && !count_role(&p, LP_FEATURE))
-        return LP_FAIL(ctx, LP_BAD_INPUT,
-                       "%s: line %zu: no column but ids and labels holds numbers; a file of labels "
-                       "goes after `labels`",
-                       sample->name, layout->first_line);
-    return find_mark(ctx, &p);
+    for (size_t j = 0; j < p.width; j++)
+        if (!p.columns[j].role)
+            p.columns[j].role = judge(&p, j);
+    suspect_ids(&p);
+    find_label_beside_image(ctx, &p);
+    if (request->labels_only)
+        return find_only_label(ctx, &p);
+    if (request->like && !followed)
+        follow_order(&p);
+    /* Of the columns that the form has no use for, only ids matter. */
+    for (size_t j = 0; followed && j < p.width; j++) {
+        p.plans[j].maybe_id = false;
+        if (p.columns[j].role == LP_FEATURE && !p.plans[j].given.role)
+            p.columns[j].role = looks_like_id(&p, j) ? LP_ID : LP_IGNORED;
+    }
+    return LP_OK;
 }

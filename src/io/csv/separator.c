@@ -29,15 +29,38 @@ static bool is_spaced(const char *line, const char *end) {
     return next > gap && next < end && starts_number(*line) && starts_number(*next);
 }
 
+static bool starts_cell(const char *text, size_t at, const char *separators) {
+    while (at && (text[at - 1] == ' ' || text[at - 1] == '\t') && !strchr(separators, text[at - 1]))
+        at--;
+    return !at || text[at - 1] == '\n' || text[at - 1] == '\r' || strchr(separators, text[at - 1]);
+}
+
+size_t lp_find_quoted(const char *text, size_t size, size_t start, const char *separators) {
+    for (const char *mark; (mark = memchr(text + start, '"', size - start));) {
+        start = (size_t)(mark - text);
+        if (starts_cell(text, start, separators))
+            return start;
+        start++;
+    }
+    return size;
+}
+
+size_t lp_skip_quoted(const char *text, size_t size, size_t open) {
+    for (size_t at = open + 1; at < size; at++)
+        if (text[at] == '"' && (++at == size || text[at] != '"'))
+            return at;
+    return size;
+}
+
 char lp_find_separator(const char *text, size_t size) {
     tally tallies[sizeof candidates] = {0};
     size_t lines = 0, spaced = 0;
-    bool quoted = false;
     for (size_t at = 0, start = 0; at <= size; at++) {
-        if (at < size && (quoted || (text[at] != '\n' && text[at] != '\r'))) {
-            quoted ^= text[at] == '"';
+        if (at < size && text[at] == '"' && starts_cell(text, at, "\t;|,"))
+            at = lp_skip_quoted(text, size, at);
+        if (at < size && text[at] != '\n' && text[at] != '\r') {
             for (size_t i = 0; i < sizeof candidates; i++)
-                tallies[i].in_line += !quoted && text[at] == candidates[i];
+                tallies[i].in_line += text[at] == candidates[i];
             continue;
         }
         for (tally *t = tallies; at > start && t < tallies + sizeof candidates; t++) {
