@@ -11,8 +11,13 @@ endforeach
 
 executable('recall', 'bench/recall.c', dependencies: internal)
 
+if cc.get_id() == 'clang' # For fuzz/run.
+  executable('fuzz-parsers', 'fuzz/fuzz.c', dependencies: internal, link_args: '-fsanitize=fuzzer',
+    build_by_default: false)
+endif
+
 pytest = find_program('pytest-3', 'pytest', required: false)
 if pytest.found()
-  test('e2e', pytest, args: [meson.current_source_dir() / 'e2e'], env: {'LABELPROP': program.full_path()},
+  test('e2e', pytest, args: ['-rs', meson.current_source_dir() / 'e2e'], env: {'LABELPROP': program.full_path()},
     depends: program, suite: 'e2e', timeout: 1800, verbose: true)
 endif

@@ -1,19 +1,18 @@
 #include "experiment/gains.h"
 
 #include "experiment/simulate.h"
-#include "metrics/confusion.h"
 #include "session/options.h"
 
 #include <string.h>
 
 enum { REFIT_VALUES = 8000000, LEAST_SAMPLE = 2000, MOST_SAMPLE = 10000 };
 
-typedef struct study {
+typedef struct probe {
     lp_session *session; /* A spare one, on the run's preparation. */
     const lp_run *run;
     lp_gains *gains;
     bool pool_known, on_test, propagates;
-} study;
+} probe;
 
 /* The pool, with the audit's answers as its only labels. */
 static lp_status view_audit(lp_context *ctx, lp_arena *arena, const lp_run *run,
@@ -35,11 +34,18 @@ static lp_status view_audit(lp_context *ctx, lp_arena *arena, const lp_run *run,
     return LP_OK;
 }
 
-static double accuracy_of(const study *s, const lp_run *run) {
-    const lp_prediction said = s->on_test      ? run->test_prediction
-                               : s->pool_known ? run->fit->result
-                                               : run->fit->unaudited;
-    return lp_tally_accuracy(lp_tally_labels(s->gains->judged, &run->fit->classes, said.classes));
+static lp_status judge(lp_context *ctx, const probe *s, const lp_classes *classes,
+                       const int32_t *said, double *accuracy) {
+    lp_tally tally;
+    LP_TRY(lp_tally_labels(ctx, s->gains->judged.data, classes, said, &tally));
+    *accuracy = lp_tally_accuracy(tally);
+    return LP_OK;
+}
+
+static lp_prediction prediction_of(const probe *s, const lp_run *run) {
+    return s->on_test      ? run->test.prediction
+           : s->pool_known ? run->fit->result
+                           : run->fit->unaudited;
 }
 
 static void add_step(lp_gains *gains, const char *title, double accuracy) {
@@ -48,7 +54,7 @@ static void add_step(lp_gains *gains, const char *title, double accuracy) {
 }
 
 /* Trains on the pool rows whose label is not LP_NO_CLASS, and predicts only the rows that judge. */
-static lp_status refit(lp_context *ctx, const study *s, lp_session *session,
+static lp_status refit(lp_context *ctx, const probe *s, lp_session *session,
                        const lp_classes *classes, const int32_t *labels, size_t sample,
                        double *accuracy) {
     const lp_prepared *prepared = session->work.prepared;
@@ -79,11 +85,10 @@ static lp_status refit(lp_context *ctx, const study *s, lp_session *session,
     LP_TRY(lp_classifier_predict(ctx, &store, judged, classes->names.count, said));
     for (size_t row = 0; !s->on_test && row < judged->rows; row++)
         said.classes[row] = labels[row] != LP_NO_CLASS ? labels[row] : said.classes[row];
-    *accuracy = lp_tally_accuracy(lp_tally_labels(s->gains->judged, classes, said.classes));
-    return LP_OK;
+    return judge(ctx, s, classes, said.classes, accuracy);
 }
 
-static lp_status score_random(lp_context *ctx, const study *s, const char *features,
+static lp_status score_random(lp_context *ctx, const probe *s, const char *features,
                               double *accuracy) {
     lp_options options = s->run->options;
     options.features = features;
@@ -104,7 +109,7 @@ static lp_status score_random(lp_context *ctx, const study *s, const char *featu
 }
 
 /* Random rows may all be of one class, which makes no classifier and no step. */
-static lp_status try_random(lp_context *ctx, const study *s, const char *title,
+static lp_status try_random(lp_context *ctx, const probe *s, const char *title,
                             const char *features) {
     lp_context inner = lp_context_inner(ctx, ctx->seed);
     double accuracy;
@@ -114,28 +119,28 @@ static lp_status try_random(lp_context *ctx, const study *s, const char *title,
     return status == LP_BAD_INPUT ? LP_OK : lp_context_adopt(ctx, &inner, status);
 }
 
-static lp_status count_kept(lp_context *ctx, const study *s, bool *kept) {
+static lp_status count_kept(lp_context *ctx, const probe *s, bool *kept) {
     const lp_fit *fit = s->run->fit;
     const lp_data *data = s->run->data;
     lp_gains *gains = s->gains;
     LP_SCRATCH(scratch);
-    lp_confusion confusion;
-    LP_TRY(lp_confusion_count(ctx, &scratch, data, &fit->classes, fit->result.classes, &confusion));
+    int32_t *said;
+    LP_NEW(ctx, &scratch, said, data->values.rows);
     for (size_t i = 0; i < LP_PERCENTILES; i++) {
         gains->percentiles[i] = 100 * (double)(i + 1) / LP_PERCENTILES;
         LP_TRY(lp_spread_keep(ctx, &fit->spread, data->values.rows, gains->percentiles[i], kept));
-        lp_tally tally = {0};
         for (size_t row = 0; row < data->values.rows; row++) {
-            const bool trains = kept[row] || fit->sources[row] == LP_ANSWER;
-            tally.count += trains;
-            tally.right += trains && fit->spread.labels[row] == confusion.truth[row];
+            const bool trains = kept[row] || fit->answer_of[row] != LP_NO_CLASS;
+            said[row] = trains ? fit->spread.labels[row] : LP_UNJUDGED;
         }
+        lp_tally tally;
+        LP_TRY(lp_tally_labels(ctx, data, &fit->classes, said, &tally));
         gains->kept_right[gains->percentile_count++] = lp_tally_accuracy(tally);
     }
     return LP_OK;
 }
 
-static lp_status rerun(lp_context *ctx, const study *s, double percentile, double *accuracy) {
+static lp_status rerun(lp_context *ctx, const probe *s, double percentile, double *accuracy) {
     lp_context inner = lp_context_inner(ctx, ctx->seed);
     lp_options options = s->run->options;
     options.percentile = percentile;
@@ -143,11 +148,11 @@ static lp_status rerun(lp_context *ctx, const study *s, double percentile, doubl
     if (percentile != s->run->options.percentile)
         LP_TRY(lp_context_adopt(
             ctx, &inner, lp_run_once(&inner, s->session, &options, s->run->fit->answers, &run)));
-    *accuracy = accuracy_of(s, run.fit ? &run : s->run);
-    return LP_OK;
+    const lp_run *done = run.fit ? &run : s->run;
+    return judge(ctx, s, &done->fit->classes, prediction_of(s, done).classes, accuracy);
 }
 
-static lp_status try_percentile(lp_context *ctx, const study *s, double percentile, bool *kept) {
+static lp_status try_percentile(lp_context *ctx, const probe *s, double percentile, bool *kept) {
     const lp_fit *fit = s->run->fit;
     lp_gains *gains = s->gains;
     double *accuracy = &gains->refit_accuracies[gains->refit_count];
@@ -164,7 +169,7 @@ static lp_status try_percentile(lp_context *ctx, const study *s, double percenti
 }
 
 /* Each quarter, and the run's own percentile in its place among them. */
-static lp_status vary_percentile(lp_context *ctx, const study *s) {
+static lp_status vary_percentile(lp_context *ctx, const probe *s) {
     const double own = s->run->options.percentile;
     LP_SCRATCH(scratch);
     bool *kept;
@@ -179,7 +184,7 @@ static lp_status vary_percentile(lp_context *ctx, const study *s) {
     return LP_OK;
 }
 
-static lp_status climb(lp_context *ctx, const study *s) {
+static lp_status climb(lp_context *ctx, const probe *s) {
     const lp_run *run = s->run;
     const lp_options *options = &run->options;
     lp_gains *gains = s->gains;
@@ -198,7 +203,7 @@ static lp_status climb(lp_context *ctx, const study *s) {
              !s->propagates              ? "These answers alone (this run)"
              : options->percentile < 100 ? "Propagated and trimmed (this run)"
                                          : "Propagated (this run)",
-             accuracy_of(s, run));
+             lp_tally_accuracy(gains->judged.accuracy.tally));
     /* Far more classes than the answers met would take far longer than the run did. */
     const size_t classes = run->data->classes.names.count;
     if (s->pool_known && s->on_test && classes > 1 &&
@@ -214,19 +219,25 @@ lp_status lp_gains_measure(lp_context *ctx, lp_arena *arena, const lp_run *run, 
     const lp_prepared *prepared = run->prepared;
     LP_AUTO(lp_session_release) lp_session *session = NULL;
     LP_TRY(lp_session_open_prepared(ctx, prepared, &run->options, NULL, &session));
-    const study s = {session,
-                     run,
-                     gains,
-                     .pool_known = run->pool.count,
-                     .on_test = run->test.count,
+    const probe s = {.session = session,
+                     .run = run,
+                     .gains = gains,
+                     .pool_known = run->pool.accuracy.tally.count,
+                     .on_test = run->test.accuracy.tally.count,
                      .propagates = run->sources[LP_PROPAGATED]};
-    *gains = s.on_test      ? (lp_gains){run->data->test, "test set", run->test_prediction}
-             : s.pool_known ? (lp_gains){run->data, "pool", run->fit->result}
-                            : (lp_gains){NULL, "audited rows", run->fit->unaudited};
-    if (!gains->judged && run->fit->audit.answered)
-        LP_TRY(view_audit(ctx, arena, run, &gains->judged));
-    if (!gains->judged)
+    *gains = (lp_gains){0};
+    if (s.on_test || s.pool_known) {
+        gains->judged = s.on_test ? run->test : run->pool;
+        gains->judged_name = s.on_test ? "test set" : "pool";
+    } else if (run->fit->audit.answered) {
+        const lp_data *audited;
+        LP_TRY(view_audit(ctx, arena, run, &audited));
+        LP_TRY(lp_confusion_count(ctx, arena, audited, &run->fit->classes, run->fit->unaudited,
+                                  &gains->judged));
+        gains->judged_name = "audited rows";
+    } else {
         return LP_OK;
+    }
     const size_t affordable =
         lp_min(lp_max(REFIT_VALUES / prepared->features.columns, LEAST_SAMPLE), MOST_SAMPLE);
     gains->sample = affordable < prepared->features.rows ? affordable : 0;

@@ -7,11 +7,10 @@
 enum { LP_MOST_GAINS = 6, LP_PERCENTILES = 20, LP_MOST_REFITS = 5 };
 
 typedef struct lp_gains {
-    /* The rows that judge, with their true labels and what the run said: the test set, else the
-     * pool, else the audited rows. NULL if there are none; the rest is then empty. */
-    const lp_data *judged;
+    /* The run against the rows that judge: the test set, else the pool, else the audited rows. If
+     * there are none, all is zero. */
+    lp_confusion judged;
     const char *judged_name;
-    lp_prediction prediction;
 
     size_t steps;
     const char *titles[LP_MOST_GAINS];

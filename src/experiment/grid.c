@@ -69,8 +69,8 @@ static lp_status try_centres(lp_context *ctx, const lp_data *data, lp_options op
     LP_TRY(lp_session_open(ctx, data, &options, NULL, &session));
     LP_RUN(run);
     LP_TRY(lp_run_once(ctx, session, &options, labels, &run));
-    tally->right += run.test.right;
-    tally->count += run.test.count;
+    tally->right += run.test.accuracy.tally.right;
+    tally->count += run.test.accuracy.tally.count;
     return LP_OK;
 }
 

@@ -28,46 +28,32 @@ lp_status lp_run_answer(lp_context *ctx, lp_session *session, const lp_options *
     return LP_OK;
 }
 
-/* Over the labelled rows; with `sources`, only over those that trained. */
-static lp_tally tally_rows(const lp_data *data, const lp_classes *classes, const int32_t *predicted,
-                           const lp_source *sources) {
-    int32_t class_of[LP_MOST_CLASSES] = {0};
-    for (size_t c = 0; c < data->classes.names.count; c++)
-        class_of[c] = lp_classes_find(classes, data->classes.names.at[c]);
-    lp_tally tally = {0};
-    for (size_t row = 0; data->labels && row < data->values.rows; row++)
-        if (data->labels[row] != LP_NO_CLASS && (!sources || sources[row] <= LP_PROPAGATED)) {
-            tally.count++;
-            tally.right += class_of[data->labels[row]] == predicted[row];
-        }
-    return tally;
-}
-
-lp_tally lp_tally_labels(const lp_data *data, const lp_classes *classes, const int32_t *predicted) {
-    return tally_rows(data, classes, predicted, NULL);
-}
-
-static void score_pool(lp_run *run) {
+static lp_status score_pool(lp_context *ctx, lp_run *run) {
     const lp_fit *fit = run->fit;
     const size_t rows = run->data->values.rows;
     for (size_t row = 0; row < rows; row++)
         run->sources[fit->sources[row]]++;
-    if (lp_data_labelled_rows(run->data) == rows) {
-        run->trained = tally_rows(run->data, &fit->classes, fit->result.classes, fit->sources);
-        run->pool = lp_tally_labels(run->data, &fit->classes, fit->result.classes);
-    }
     run->answers = run->sources[LP_ANSWER] - fit->audit.answered;
+    if (lp_data_labelled_rows(run->data) < rows)
+        return LP_OK;
+    LP_SCRATCH(scratch);
+    int32_t *trained;
+    LP_NEW(ctx, &scratch, trained, rows);
+    for (size_t row = 0; row < rows; row++)
+        trained[row] = fit->sources[row] <= LP_PROPAGATED ? fit->result.classes[row] : LP_UNJUDGED;
+    LP_TRY(lp_tally_labels(ctx, run->data, &fit->classes, trained, &run->trained));
+    return lp_confusion_count(ctx, &run->arena, run->data, &fit->classes, fit->result, &run->pool);
 }
 
 static lp_status score_test(lp_context *ctx, lp_session *session, lp_run *run) {
     const lp_fit *fit = run->fit;
     const lp_matrix *features;
+    lp_prediction said;
     LP_TRY(lp_session_test_features(ctx, session, &features));
-    LP_TRY(lp_prediction_new(ctx, &run->arena, features->rows, &run->test_prediction));
-    LP_TRY(lp_classifier_predict(ctx, &fit->model->store, features, fit->classes.names.count,
-                                 run->test_prediction));
-    run->test = lp_tally_labels(run->data->test, &fit->classes, run->test_prediction.classes);
-    return LP_OK;
+    LP_TRY(lp_prediction_new(ctx, &run->arena, features->rows, &said));
+    LP_TRY(
+        lp_classifier_predict(ctx, &fit->model->store, features, fit->classes.names.count, said));
+    return lp_confusion_count(ctx, &run->arena, run->data->test, &fit->classes, said, &run->test);
 }
 
 /* Only where somebody listens, answers may be wrong, and the graph is there already. */
@@ -91,7 +77,7 @@ lp_status lp_run_score(lp_context *ctx, lp_session *session, lp_run *run) {
     LP_TRY(lp_session_prepared(ctx, session, &run->prepared));
     LP_TRY(lp_session_result(ctx, session, &run->fit));
     double mark = lp_clock();
-    score_pool(run);
+    LP_TRY(score_pool(ctx, run));
     if (run->data->test)
         LP_TRY(score_test(ctx, session, run));
     run->score_seconds = lp_lap(&mark);

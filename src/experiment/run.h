@@ -2,7 +2,7 @@
  * session: to stand in for a person, and to score. */
 #pragma once
 
-#include "metrics/tally.h"
+#include "metrics/confusion.h"
 #include "session/session.h"
 
 typedef enum lp_answerer { LP_FROM_PERSON, LP_FROM_SOME_LABELS, LP_SIMULATED } lp_answerer;
@@ -14,11 +14,11 @@ typedef struct lp_run {
     lp_options options;
     lp_answerer answerer;
     lp_fit *fit;
-    lp_prediction test_prediction;    /* All NULL without a test set. */
     size_t sources[LP_UNREACHED + 1]; /* Rows of each. */
     size_t answers;                   /* Rows whose answers trained. */
-    /* Each counts no rows if it cannot be known. `trained` is the answers and propagated labels. */
-    lp_tally trained, pool, test;
+    /* Each counts no rows if it cannot be known. */
+    lp_tally trained; /* The answers and the propagated labels. */
+    lp_confusion pool, test;
     double select_seconds, score_seconds;
 } lp_run;
 
@@ -36,5 +36,9 @@ lp_status lp_run_once(lp_context *ctx, lp_session *session, const lp_options *op
                       const lp_answers *answers, lp_run *run);
 void lp_run_clear(lp_run *run);
 
-/* Compares predicted classes with the data's labels, over the labelled rows. */
-lp_tally lp_tally_labels(const lp_data *data, const lp_classes *classes, const int32_t *predicted);
+/* What the run is judged by: the test set, else the pool. NULL if neither has labels. */
+static inline const lp_accuracy *lp_run_accuracy(const lp_run *run) {
+    return run->test.accuracy.tally.count   ? &run->test.accuracy
+           : run->pool.accuracy.tally.count ? &run->pool.accuracy
+                                            : NULL;
+}

@@ -20,13 +20,10 @@ static const char *const own_names[OWN_COLUMNS] = {
 
 /* Briefly if that reads back as the same number. */
 static void print_fraction(FILE *stream, double value) {
-    char brief[32];
+    const lp_number_text brief = lp_write_number(value, 15), full = lp_write_number(value, 17);
     double read;
-    snprintf(brief, sizeof brief, "%.15g", value);
-    if (isnan(value))
-        fputc(',', stream);
-    else
-        fprintf(stream, "%.*g,", lp_parse_number(brief, &read) && read == value ? 15 : 17, value);
+    const bool exact = lp_parse_number(brief.text, &read) && read == value;
+    fprintf(stream, "%s,", isnan(value) ? "" : exact ? brief.text : full.text);
 }
 
 static void print_trial(FILE *stream, const lp_sweep *sweep, const lp_trial *trial) {
@@ -55,11 +52,13 @@ void lp_trials_print(FILE *stream, const lp_sweep *sweep) {
 }
 
 typedef struct reader {
+    lp_arena *arena;
     lp_sweep *sweep;
     char digest[24];
-    size_t records;
-    bool has_others; /* Lines that are not this sweep's. */
-    bool foreign;    /* Its columns are not ours. */
+    size_t width;       /* Of the file; 0 before its header. */
+    size_t *column_of;  /* Ours, for each of the file's. */
+    const char **cells; /* A line's, in our order. An option that the file lacks has its default. */
+    bool has_others;    /* Lines that are not this sweep's. */
 } reader;
 
 static bool same_value(const char *cell, const char *value) {
@@ -93,8 +92,12 @@ static bool read_figure(const char *cell, double most, double *value) {
 }
 
 static bool take_trial(const reader *r, const lp_record *record) {
-    lp_trial *trial = find_trial(r, record->cells);
-    const char *const *own = record->cells + r->sweep->option_count;
+    if (record->count != r->width)
+        return false;
+    for (size_t at = 0; at < r->width; at++)
+        r->cells[r->column_of[at]] = record->cells[at];
+    lp_trial *trial = find_trial(r, r->cells);
+    const char *const *own = r->cells + r->sweep->option_count;
     lp_outcome outcome = {.test_accuracy = NAN};
     double answers;
     if (!trial || trial->done || !read_figure(own[ANSWERS], LP_MOST_ROWS, &answers) ||
@@ -107,18 +110,33 @@ static bool take_trial(const reader *r, const lp_record *record) {
     return true;
 }
 
-static lp_status visit_record(lp_context *ctx, void *user, const lp_record *record) {
-    LP_UNUSED(ctx);
-    reader *r = user;
-    const bool whole = record->count == r->sweep->option_count + OWN_COLUMNS;
-    if (r->records++) {
-        r->has_others |= r->foreign || !whole || !take_trial(r, record);
-        return LP_OK;
+/* Columns go by their names, since an earlier release had fewer options. */
+static lp_status read_header(lp_context *ctx, reader *r, const lp_record *record) {
+    const size_t options = r->sweep->option_count, columns = options + OWN_COLUMNS;
+    const lp_options defaults = lp_options_default();
+    r->width = record->count;
+    LP_NEW(ctx, r->arena, r->column_of, r->width);
+    LP_NEW(ctx, r->arena, r->cells, columns);
+    for (size_t column = 0; column < columns; column++) {
+        r->cells[column] = "";
+        if (column < options)
+            LP_TRY(lp_setting_text(ctx, r->arena, &lp_option_settings[column], &defaults,
+                                   &r->cells[column]));
     }
-    r->foreign = !whole;
-    for (size_t column = 0; whole && column < record->count; column++)
-        r->foreign |= strcmp(record->cells[column], column_name(r->sweep, column)) != 0;
-    r->has_others = r->foreign;
+    for (size_t at = 0; at < r->width; at++) {
+        size_t *column = &r->column_of[at];
+        while (strcmp(record->cells[at], column_name(r->sweep, *column)) != 0)
+            if (++*column == columns)
+                return LP_FAIL(ctx, LP_BAD_INPUT, "a column is not ours");
+    }
+    return LP_OK;
+}
+
+static lp_status visit_record(lp_context *ctx, void *user, const lp_record *record) {
+    reader *r = user;
+    if (!r->width)
+        return read_header(ctx, r, record);
+    r->has_others |= !take_trial(r, record);
     return LP_OK;
 }
 
@@ -142,7 +160,8 @@ static lp_status read_old(lp_context *ctx, lp_trial_log *log, lp_outputs *output
         size = input.head_size;
         LP_TRY(lp_input_peek(ctx, &input, 2 * size));
     }
-    reader r = {sweep};
+    LP_SCRATCH(scratch);
+    reader r = {.arena = &scratch, .sweep = sweep};
     snprintf(r.digest, sizeof r.digest, "x%016" PRIx64, sweep->data_digest);
     if (lp_csv_read(ctx, &input, visit_record, &r) != LP_OK || r.has_others)
         return keep_copy(ctx, log, outputs, &input);

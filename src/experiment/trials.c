@@ -18,15 +18,18 @@ typedef struct shift {
     lp_status status; /* The first failure, whose message is in `ctx`. */
 } shift;
 
-static double share_of(const lp_data *data, const char *label) {
+/* The accuracy of naming the first of the classes for every row; NaN without data. */
+static lp_status score_first_class(lp_context *ctx, const lp_data *data, const lp_classes *classes,
+                                   double *accuracy) {
     lp_tally tally = {0};
-    const int32_t class = data ? lp_classes_find(&data->classes, label) : LP_NO_CLASS;
-    for (size_t row = 0; data && row < data->values.rows; row++)
-        if (lp_data_label(data, row)) {
-            tally.count++;
-            tally.right += data->labels[row] == class;
-        }
-    return lp_tally_accuracy(tally);
+    if (data) {
+        LP_SCRATCH(scratch);
+        int32_t *zeros;
+        LP_NEW(ctx, &scratch, zeros, data->values.rows);
+        LP_TRY(lp_tally_labels(ctx, data, classes, zeros, &tally));
+    }
+    *accuracy = lp_tally_accuracy(tally);
+    return LP_OK;
 }
 
 static lp_status run_trial(lp_context *ctx, lp_session *session, const lp_trial *trial,
@@ -44,14 +47,16 @@ static lp_status run_trial(lp_context *ctx, lp_session *session, const lp_trial 
     /* Answers of one class make no classifier. Leaving such a trial out would flatter the method,
      * so it scores as that class for every row. */
     if (now.classes.names.count == 1) {
-        const char *label = now.classes.names.at[0];
-        *outcome = (lp_outcome){now.answers->count, share_of(data, label),
-                                share_of(data->test, label), lp_lap(&mark)};
-        return LP_OK;
+        outcome->answers = now.answers->count;
+        LP_TRY(score_first_class(ctx, data, &now.classes, &outcome->pool_accuracy));
+        LP_TRY(score_first_class(ctx, data->test, &now.classes, &outcome->test_accuracy));
+    } else {
+        LP_TRY(lp_run_score(ctx, session, &run));
+        outcome->answers = run.answers;
+        outcome->pool_accuracy = lp_tally_accuracy(run.pool.accuracy.tally);
+        outcome->test_accuracy = lp_tally_accuracy(run.test.accuracy.tally);
     }
-    LP_TRY(lp_run_score(ctx, session, &run));
-    *outcome = (lp_outcome){run.answers, lp_tally_accuracy(run.pool), lp_tally_accuracy(run.test),
-                            lp_lap(&mark)};
+    outcome->seconds = lp_lap(&mark);
     return LP_OK;
 }
 

@@ -60,7 +60,7 @@ static lp_status take_step(lp_context *ctx, lp_tutorial *tutorial, const lp_answ
     LP_RUN(run);
     LP_TRY(
         lp_run_once(ctx, own ? own : tutorial->session, &options, labels ? labels : answers, &run));
-    ladder->test[index] = run.test;
+    ladder->test[index] = run.test.accuracy.tally;
     if (step->trimmed)
         ladder->propagated = run.trained;
     return LP_OK;

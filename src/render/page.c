@@ -4,7 +4,9 @@
 #include "render/markup.h"
 
 #include <inttypes.h>
+#include <libgen.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 extern const char lp_page_css[];
@@ -95,15 +97,40 @@ lp_status lp_page_row(lp_context *ctx, FILE *stream, const lp_painter *painter, 
     return LP_OK;
 }
 
+static lp_name_text last_name(const char *path) {
+    char copy[PATH_MAX];
+    lp_name_text name;
+    snprintf(copy, sizeof copy, "%s", path);
+    snprintf(name.text, sizeof name.text, "%s", basename(copy));
+    return name;
+}
+
+lp_name_text lp_page_name(const lp_data *data) {
+    const lp_name_text name = last_name(data->source);
+    char resolved[PATH_MAX];
+    const bool only_dots = !name.text[strspn(name.text, ".")];
+    return only_dots && realpath(data->source, resolved) ? last_name(resolved) : name;
+}
+
 /* Quoted so that a shell reads it back as it was. */
-static void write_argument(FILE *stream, const char *text) {
+static void write_quoted(FILE *stream, const char *text) {
     static const char plain[] =
         "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789%+,-./:=@_";
     const char *quote = *text && !text[strspn(text, plain)] ? "" : "'";
-    fprintf(stream, " %s", quote);
+    fputs(quote, stream);
     for (; *text; text++)
         lp_escape(stream, *text == '\'' ? "'\\''" : (char[]){*text, '\0'});
     fputs(quote, stream);
+}
+
+static void write_argument(FILE *stream, const char *text) {
+    fputc(' ', stream);
+    const size_t flag = strspn(text, "-abcdefghijklmnopqrstuvwxyz");
+    if (*text == '-' && text[flag] == '=') {
+        fwrite(text, 1, flag + 1, stream);
+        text += flag + 1;
+    }
+    write_quoted(stream, *text == '/' ? last_name(text).text : text);
 }
 
 void lp_page_end(const lp_context *ctx, FILE *stream, const lp_origin *origin) {

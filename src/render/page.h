@@ -6,6 +6,8 @@
 #include "render/plot.h"
 #include "render/table.h"
 
+#include <limits.h>
+
 /* What it takes to make a report again. */
 typedef struct lp_origin {
     char *const *argv; /* NULL after the last. */
@@ -13,8 +15,16 @@ typedef struct lp_origin {
     const lp_data *data; /* May be NULL. */
 } lp_origin;
 
+/* Pages are passed around, so they name a file or folder without the path to it. */
+typedef struct lp_name_text {
+    char text[NAME_MAX + 1];
+} lp_name_text;
+
+lp_name_text lp_page_name(const lp_data *data);
+
 void lp_page_begin(FILE *stream, const char *title, const char *subtitle);
-/* Closes the page with the command, seed, version and data fingerprint. */
+/* Closes the page with the command, seed, version and data fingerprint. A full path in the command
+ * is cut to its last name. */
 void lp_page_end(const lp_context *ctx, FILE *stream, const lp_origin *origin);
 
 void lp_page_heading(FILE *stream, const char *heading);

@@ -1,37 +1,44 @@
 #include "render/dendrogram.h"
-#include "report/scatter.h"
+#include "report/cluster_result.h"
+#include "report/map_plot.h"
 #include "report/toolbox_pages.h"
-
-#include <string.h>
 
 enum { MOST_LISTED = 100 };
 
 /* Each row's colour: its cluster's class's, or one that no class has. */
-static lp_status colour_rows(lp_context *ctx, lp_arena *arena, const lp_scatter *scatter,
+static lp_status colour_rows(lp_context *ctx, lp_arena *arena, const lp_pool_map *map,
                              const lp_clustering *c, int32_t **colours) {
     const lp_partition *p = &c->partition;
-    int32_t *of_cluster, spare = c->partners ? (int32_t)c->prepared->data->classes.names.count : 0;
+    const lp_texts *names = &c->prepared->data->classes.names;
+    int32_t *of_cluster, spare = c->partners ? (int32_t)names->count : 0;
     LP_NEW(ctx, arena, of_cluster, p->clusters);
     LP_NEW(ctx, arena, *colours, p->rows);
     for (size_t i = 0; i < p->clusters; i++)
-        of_cluster[i] =
-            c->partners && c->partners[i] >= 0 ? scatter->colours[c->partners[i]] : spare++;
+        of_cluster[i] = c->partners && c->partners[i] >= 0
+                            ? lp_classes_find(&map->truth.classes, names->at[c->partners[i]])
+                            : spare++;
     for (size_t row = 0; row < p->rows; row++)
         (*colours)[row] =
             p->assignments[row] == LP_NOISE ? LP_NOISE : of_cluster[p->assignments[row]];
     return LP_OK;
 }
 
-static lp_status plot_clusters(lp_context *ctx, FILE *stream, const lp_scatter *scatter,
-                               const char *title, const lp_clustering *c) {
+static lp_status plot_clusters(lp_context *ctx, FILE *stream, const lp_pool_map *map,
+                               const lp_variant *variant, const char *title, double width) {
     LP_SCRATCH(scratch);
     int32_t *colours;
-    LP_TRY(colour_rows(ctx, &scratch, scatter, c, &colours));
-    return lp_scatter_plot(ctx, stream, scatter, title, colours, NULL, &c->centres);
+    LP_TRY(colour_rows(ctx, &scratch, map, variant->clustering, &colours));
+    return lp_map_plot_write(
+        ctx, stream, map,
+        &(lp_map_plot){.title = title,
+                       .colours = colours,
+                       .marks = variant->centres,
+                       .mark_name = map->flat ? NULL : "the row nearest to a centre",
+                       .width = width});
 }
 
 /* DBSCAN's core rows, or a mixture's anomalies. */
-static lp_status plot_kinds(lp_context *ctx, FILE *stream, const lp_scatter *scatter,
+static lp_status plot_kinds(lp_context *ctx, FILE *stream, const lp_pool_map *map,
                             const lp_partition *p) {
     LP_SCRATCH(scratch);
     int32_t *kinds;
@@ -41,8 +48,11 @@ static lp_status plot_kinds(lp_context *ctx, FILE *stream, const lp_scatter *sca
                      : p->core                       ? !p->core[row]
                                                      : lp_is_anomaly(p, row);
     const char *names[] = {p->core ? "core" : "usual", p->core ? "border" : "anomaly"};
-    return lp_scatter_plot(ctx, stream, scatter, p->core ? "Core rows" : "Anomalies", kinds,
-                           &(lp_texts){names, 2}, NULL);
+    return lp_map_plot_write(ctx, stream, map,
+                             &(lp_map_plot){.title = p->core ? "Core rows" : "Anomalies",
+                                            .colours = kinds,
+                                            .names = &(lp_texts){.at = names, .count = 2},
+                                            .width = LP_HALF_WIDTH});
 }
 
 static lp_status show_centres(lp_context *ctx, FILE *stream, const lp_clustering *c) {
@@ -60,21 +70,21 @@ static lp_status show_centres(lp_context *ctx, FILE *stream, const lp_clustering
     return LP_OK;
 }
 
-static lp_status describe_one(lp_context *ctx, FILE *stream, const lp_clustering *c) {
+static lp_status describe_one(lp_context *ctx, FILE *stream, const lp_pool_map *map,
+                              const lp_variant *variant) {
+    const lp_clustering *c = variant->clustering;
     const lp_partition *p = &c->partition;
     LP_SCRATCH(scratch);
-    lp_scatter scatter;
     lp_table table;
-    LP_TRY(lp_scatter_new(ctx, &scratch, c->prepared, LP_HALF_WIDTH, &scatter));
-    lp_scatter_explain(stream, &scatter);
+    lp_map_explain(stream, map);
     lp_page_grid_begin(stream);
-    LP_TRY(plot_clusters(ctx, stream, &scatter, "Clusters found", c));
-    LP_TRY(lp_scatter_truth(ctx, stream, &scatter));
+    LP_TRY(plot_clusters(ctx, stream, map, variant, "Clusters found", LP_HALF_WIDTH));
+    LP_TRY(lp_map_plot_truth(ctx, stream, map, LP_HALF_WIDTH));
     if (p->core || !isnan(p->least_density))
-        LP_TRY(plot_kinds(ctx, stream, &scatter, p));
+        LP_TRY(plot_kinds(ctx, stream, map, p));
     if (p->merges && p->rows > 1) {
         int32_t *colours;
-        LP_TRY(colour_rows(ctx, &scratch, &scatter, c, &colours));
+        LP_TRY(colour_rows(ctx, &scratch, map, c, &colours));
         LP_TRY(lp_dendrogram_write(ctx, stream, p, colours, LP_FULL_WIDTH));
     }
     lp_page_grid_end(stream);
@@ -89,26 +99,23 @@ static lp_status describe_one(lp_context *ctx, FILE *stream, const lp_clustering
     return LP_OK;
 }
 
-/* If only the number of clusters varies. */
 static lp_status plot_curves(lp_context *ctx, FILE *stream, const lp_variant *variants,
                              size_t count) {
     static const char *const titles[] = {"Inertia", "BIC", "Silhouette"};
     LP_SCRATCH(scratch);
-    double *lines;
-    LP_NEW_GRID(ctx, &scratch, lines, LP_COUNT(titles) + 1, count);
-    double *clusters = lines + LP_COUNT(titles) * count;
+    double *figures;
+    LP_NEW_GRID(ctx, &scratch, figures, LP_COUNT(titles) + 1, count);
+    double *clusters = figures + LP_COUNT(titles) * count;
     for (size_t i = 0; i < count; i++) {
         const lp_clustering *c = variants[i].clustering;
-        if (strncmp(variants[i].title, "clusters ", 9) != 0 || strchr(variants[i].title, ','))
-            return LP_OK;
         clusters[i] = (double)c->options.clusters;
-        lines[i] = c->partition.inertia;
-        lines[count + i] = c->partition.bic;
-        lines[2 * count + i] = lp_any_silhouette(c);
+        figures[i] = c->partition.inertia;
+        figures[count + i] = c->partition.bic;
+        figures[2 * count + i] = lp_any_silhouette(c);
     }
     lp_page_grid_begin(stream);
     for (size_t i = 0; i < LP_COUNT(titles); i++) {
-        const lp_series curve = {LP_MARK_LINE, NULL, count, clusters, lines + i * count};
+        const lp_series curve = {LP_MARK_LINE, NULL, count, clusters, figures + i * count};
         if (!isnan(curve.y[count - 1]))
             LP_TRY(lp_plot_write(ctx, stream,
                                  &(lp_plot){titles[i],
@@ -122,14 +129,15 @@ static lp_status plot_curves(lp_context *ctx, FILE *stream, const lp_variant *va
     return LP_OK;
 }
 
-static lp_status describe_several(lp_context *ctx, FILE *stream, const lp_variant *variants,
-                                  size_t count) {
+static lp_status describe_several(lp_context *ctx, FILE *stream, const lp_comparison *comparison) {
+    const lp_variant *variants = comparison->variants;
+    const size_t count = comparison->count;
+    const lp_pool_map *map = &comparison->map;
     LP_SCRATCH(scratch);
-    lp_scatter scatter;
     lp_table table;
-    LP_TRY(plot_curves(ctx, stream, variants, count));
-    LP_TRY(lp_scatter_new(ctx, &scratch, variants->clustering->prepared, LP_THIRD_WIDTH, &scatter));
-    lp_scatter_explain(stream, &scatter);
+    if (comparison->by_clusters)
+        LP_TRY(plot_curves(ctx, stream, variants, count));
+    lp_map_explain(stream, map);
     lp_page_grid_begin(stream);
     for (const lp_variant *v = variants; v < variants + count; v++) {
         const lp_partition *p = &v->clustering->partition;
@@ -138,9 +146,9 @@ static lp_status describe_several(lp_context *ctx, FILE *stream, const lp_varian
             LP_TRY(lp_format(ctx, &scratch, &title, "%s: not converged", title));
         else if (!lp_clusterer_reads(v->clustering->method, "clusters"))
             LP_TRY(lp_format(ctx, &scratch, &title, "%s: %zu found", title, p->clusters));
-        LP_TRY(plot_clusters(ctx, stream, &scatter, title, v->clustering));
+        LP_TRY(plot_clusters(ctx, stream, map, v, title, LP_THIRD_WIDTH));
     }
-    LP_TRY(lp_scatter_truth(ctx, stream, &scatter));
+    LP_TRY(lp_map_plot_truth(ctx, stream, map, LP_THIRD_WIDTH));
     lp_page_grid_end(stream);
     lp_page_heading(stream, "Scores");
     LP_TRY(lp_variants_table(ctx, &scratch, variants, count, &table));
@@ -148,11 +156,12 @@ static lp_status describe_several(lp_context *ctx, FILE *stream, const lp_varian
     return LP_OK;
 }
 
-lp_status lp_cluster_page(lp_context *ctx, FILE *stream, const lp_variant *variants, size_t count,
+lp_status lp_cluster_page(lp_context *ctx, FILE *stream, const lp_comparison *comparison,
                           const lp_origin *origin) {
-    lp_page_begin(stream, "Clusters", origin->data->source);
-    LP_TRY(count == 1 ? describe_one(ctx, stream, variants->clustering)
-                      : describe_several(ctx, stream, variants, count));
+    lp_page_begin(stream, lp_page_name(origin->data).text, "Clusters");
+    LP_TRY(comparison->count == 1
+               ? describe_one(ctx, stream, &comparison->map, comparison->variants)
+               : describe_several(ctx, stream, comparison));
     lp_page_end(ctx, stream, origin);
     return LP_OK;
 }

@@ -3,7 +3,7 @@
 
 #include "render/table.h"
 #include "report/json.h"
-#include "toolbox/clustering.h"
+#include "toolbox/comparison.h"
 
 /* A double in a struct. A table of them ends with one that has no key. */
 typedef struct lp_figure {
@@ -26,12 +26,6 @@ typedef struct lp_split {
     size_t rows, kept;
     int32_t *row_of; /* The file's row of each pool row, and then of each test row. */
 } lp_split;
-
-/* One clustering of a list, which are all of one pool, and what sets it apart. */
-typedef struct lp_variant {
-    lp_clustering *clustering;
-    const char *title;
-} lp_variant;
 
 /* One line of JSON: the only variant, or an object whose `results` lists them. */
 lp_status lp_variants_print(lp_context *ctx, FILE *stream, const lp_variant *variants, size_t count,

@@ -60,8 +60,12 @@ json_t *lp_run_json(const lp_run *run, uint32_t seed) {
     lp_json_set(&result, "representatives", lp_rows_json(run->fit->answers, 0));
     lp_json_set(&result, "sources", sources);
     lp_json_set(&result, "propagated_accuracy", accuracy_json(run->trained));
-    lp_json_set(&result, "pool_accuracy", accuracy_json(run->pool));
-    lp_json_set(&result, "test_accuracy", accuracy_json(run->test));
+    lp_json_set(&result, "pool_accuracy", accuracy_json(run->pool.accuracy.tally));
+    lp_json_set(&result, "test_accuracy", accuracy_json(run->test.accuracy.tally));
+    const lp_accuracy *judged = lp_run_accuracy(run);
+    lp_json_set(&result, "balanced_accuracy", lp_json_number(judged ? judged->balanced : NAN));
+    lp_json_set(&result, "macro_f1", lp_json_number(judged ? judged->macro_f1 : NAN));
+    lp_json_set(&result, "majority_share", lp_json_number(judged ? judged->majority_share : NAN));
     lp_json_set(&result, "audit", lp_audit_json(&run->fit->audit));
     return result;
 }

@@ -1,8 +1,7 @@
 #include "report/run_page.h"
 
 #include "answers/audit.h"
-#include "experiment/gains.h"
-#include "report/pool_map.h"
+#include "report/map_plot.h"
 #include "report/scores.h"
 
 enum { MOST_ANSWERS = 200, MOST_DOUBTS = 20 };
@@ -13,19 +12,30 @@ static void write_headlines(FILE *stream, const lp_run *run) {
     lp_page_figure(stream, run->answerer == LP_SIMULATED ? "simulated answers" : "answers", "%zu",
                    run->answers);
     lp_page_figure(stream, "labels propagated", "%zu", run->sources[LP_PROPAGATED]);
-    if (run->pool.count)
-        lp_page_figure(stream, "pool accuracy", "%.2f%%", 100 * lp_tally_accuracy(run->pool));
-    if (run->test.count)
-        lp_page_figure(stream, "test accuracy", "%.2f%%", 100 * lp_tally_accuracy(run->test));
+    const lp_tally pool = run->pool.accuracy.tally, test = run->test.accuracy.tally;
+    if (pool.count)
+        lp_page_figure(stream, "pool accuracy", "%.2f%%", 100 * lp_tally_accuracy(pool));
+    if (test.count)
+        lp_page_figure(stream, "test accuracy", "%.2f%%", 100 * lp_tally_accuracy(test));
     const lp_audit *audit = &run->fit->audit;
     if (audit->answered)
         lp_page_figure(stream, "audited accuracy", "%.1f%%",
                        100 * (double)audit->right / (double)audit->answered);
     lp_page_grid_end(stream);
 
+    const lp_accuracy *judged = lp_run_accuracy(run);
+    if (judged)
+        lp_page_text(stream,
+                     "On the %s, the balanced accuracy is %.2f%% and the macro F1 %.2f%%. The "
+                     "largest class holds %.2f%% of the rows%s.",
+                     test.count ? "test set" : "pool", 100 * judged->balanced,
+                     100 * judged->macro_f1, 100 * judged->majority_share,
+                     lp_no_better_than_majority(judged)
+                         ? ", so this result is no better than always naming it"
+                         : "");
     if (audit->answered)
         lp_page_text(stream, "Audit: %s.", lp_audit_describe(audit).text);
-    else if (!run->pool.count && !run->test.count)
+    else if (!judged)
         lp_page_text(stream, "No true labels are known, so neither is the accuracy. To estimate "
                              "it, answer some random rows: labelprop select --audit 100.");
     if (run->sources[LP_UNREACHED])
@@ -64,7 +74,7 @@ static lp_status write_steps(lp_context *ctx, FILE *stream, const lp_gains *gain
     lp_page_text(stream,
                  "The same classifier, as the stages are added one by one. Here and below, "
                  "accuracy is that on the %s (%zu rows).",
-                 gains->judged_name, lp_data_labelled_rows(gains->judged));
+                 gains->judged_name, gains->judged.accuracy.tally.count);
     if (gains->sample)
         lp_page_text(stream,
                      "For speed, a sample on this page is of about %zu pool rows; labelprop sweep "
@@ -116,7 +126,7 @@ static lp_status write_classes(lp_context *ctx, FILE *stream, const lp_run *run)
         totals[fit->result.classes[row]].rows++;
         totals[fit->result.classes[row]].confidence += fit->result.confidence[row];
     }
-    lp_table table = {&scratch, 5, 1};
+    lp_table table = {.arena = &scratch, .columns = 5, .text_columns = 1};
     LP_TRY(lp_table_add_all(
         ctx, &table,
         (const char *[]){"Class", "Answers", "Rows labelled", "Share", "Mean confidence", NULL}));
@@ -157,14 +167,35 @@ static lp_status write_doubts(lp_context *ctx, FILE *stream, const lp_run *run) 
     return LP_OK;
 }
 
-lp_status lp_run_page(lp_context *ctx, FILE *stream, const lp_run *run, char *const *argv) {
+static lp_status write_map(lp_context *ctx, FILE *stream, const lp_study *study) {
+    const lp_fit *fit = study->run->fit;
+    const lp_pool_map *map = &study->map;
+    const bool known = study->run->pool.accuracy.tally.count;
+    lp_page_heading(stream, "A map of the pool");
+    lp_map_explain(stream, map);
+    lp_page_grid_begin(stream);
+    LP_TRY(lp_map_plot_write(ctx, stream, map,
+                             &(lp_map_plot){.title = "Labels given",
+                                            .colours = fit->result.classes,
+                                            .names = &fit->classes.names,
+                                            .names_on_map = true,
+                                            .marks = map->marks,
+                                            .mark_name = "answer",
+                                            .width = known ? LP_HALF_WIDTH : LP_FULL_WIDTH}));
+    if (known)
+        LP_TRY(lp_map_plot_truth(ctx, stream, map, LP_HALF_WIDTH));
+    lp_page_grid_end(stream);
+    return LP_OK;
+}
+
+lp_status lp_run_page(lp_context *ctx, FILE *stream, const lp_study *study, char *const *argv) {
+    const lp_run *run = study->run;
+    const lp_gains *gains = &study->gains;
     const lp_options *options = &run->options;
     LP_SCRATCH(scratch);
-    lp_gains gains;
-    LP_TRY(lp_gains_measure(ctx, &scratch, run, &gains));
     const char *title, *stages;
-    LP_TRY(
-        lp_format(ctx, &scratch, &title, "%s, from %zu answers", run->data->source, run->answers));
+    LP_TRY(lp_format(ctx, &scratch, &title, "%s, from %zu answers", lp_page_name(run->data).text,
+                     run->answers));
     LP_TRY(
         lp_format(ctx, &scratch, &stages,
                   "Recipe %s: features %s, select %s, propagate %s, percentile %g, classifier %s",
@@ -173,13 +204,13 @@ lp_status lp_run_page(lp_context *ctx, FILE *stream, const lp_run *run, char *co
     lp_page_begin(stream, title, stages);
     write_headlines(stream, run);
     LP_TRY(lp_page_answers(ctx, stream, run->data, run->fit->answers));
-    if (gains.judged) {
-        LP_TRY(write_steps(ctx, stream, &gains));
-        LP_TRY(lp_page_scores(ctx, stream, gains.judged, &run->fit->classes, gains.prediction));
+    if (gains->judged.data) {
+        LP_TRY(write_steps(ctx, stream, gains));
+        LP_TRY(lp_page_scores(ctx, stream, &gains->judged));
     }
-    if (gains.refit_count)
-        LP_TRY(write_percentiles(ctx, stream, run, &gains));
-    LP_TRY(lp_page_pool_map(ctx, stream, run->prepared, run));
+    if (gains->refit_count)
+        LP_TRY(write_percentiles(ctx, stream, run, gains));
+    LP_TRY(write_map(ctx, stream, study));
     LP_TRY(write_classes(ctx, stream, run));
     LP_TRY(write_doubts(ctx, stream, run));
     lp_page_end(ctx, stream, &(lp_origin){argv, ctx->seed, run->data});

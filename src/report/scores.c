@@ -1,18 +1,10 @@
 #include "report/scores.h"
 
-#include "metrics/confusion.h"
 #include "render/markup.h"
 
 #include <math.h>
 
 enum { MOST_SHOWN = 24, MOST_MISTAKES = 20, LONGEST_NAME = 20, LONGEST_UPRIGHT = 4 };
-
-typedef struct judged {
-    const lp_data *data;
-    lp_prediction prediction;
-    lp_confusion confusion;
-    const lp_texts *names;
-} judged;
 
 size_t lp_rank_top(const float *scores, size_t count, size_t most, size_t *top) {
     size_t found = 0;
@@ -38,51 +30,53 @@ static void write_cell(FILE *stream, size_t count, size_t actual, bool right) {
             right ? 0.1 + 0.6 * share : 0.08 + 0.8 * sqrt(share), count);
 }
 
-static lp_status write_matrix(lp_context *ctx, FILE *stream, const judged *j) {
-    const lp_class_counts *counts = j->confusion.counts;
-    const size_t classes = j->names->count;
+static lp_status write_matrix(lp_context *ctx, FILE *stream, const lp_confusion *confusion) {
+    const lp_texts *names = &confusion->truth.classes.names;
+    const lp_class_counts *counts = confusion->counts;
+    const size_t classes = names->count;
     LP_SCRATCH(scratch);
     float *errors;
     size_t *place, shown[MOST_SHOWN], cells[MOST_SHOWN + 1][MOST_SHOWN + 1] = {0};
     LP_NEW(ctx, &scratch, errors, classes);
-    LP_NEW(ctx, &scratch, place, classes); /* From 1; the line and column 0 gather the rest. */
+    LP_NEW(ctx, &scratch, place, classes); /* From 1; the row and column 0 gather the rest. */
     for (size_t c = 0; classes > MOST_SHOWN && c < classes; c++)
         errors[c] = (float)(counts[c].actual + counts[c].predicted - 2 * counts[c].right);
     const size_t size = lp_rank_top(errors, classes, MOST_SHOWN, shown);
     for (size_t i = 0; i < size; i++)
         place[shown[i]] = i + 1;
-    for (size_t row = 0; row < j->data->values.rows; row++)
-        if (j->confusion.truth[row] != LP_NO_CLASS)
-            cells[place[j->confusion.truth[row]]][place[j->prediction.classes[row]]]++;
+    for (size_t row = 0; row < confusion->data->values.rows; row++)
+        if (confusion->truth.of_row[row] != LP_NO_CLASS)
+            cells[place[confusion->truth.of_row[row]]][place[confusion->prediction.classes[row]]]++;
 
     fputs("<div class='wide'><table class='confusion'>\n<thead><tr><th>true \\ predicted", stream);
     for (size_t i = 0; i < size; i++) {
-        const char *name = j->names->at[shown[i]];
+        const char *name = names->at[shown[i]];
         fputs(lp_characters(name) > LONGEST_UPRIGHT ? "<th><div class='long'>" : "<th><div>",
               stream);
         lp_escape_cut(stream, name, LONGEST_NAME);
         fputs("</div>", stream);
     }
     fputs("\n<tbody>\n", stream);
-    for (size_t line = 0; line < size; line++) {
+    for (size_t row = 0; row < size; row++) {
         fputs("<tr><th>", stream);
-        lp_escape_cut(stream, j->names->at[shown[line]], LONGEST_NAME);
+        lp_escape_cut(stream, names->at[shown[row]], LONGEST_NAME);
         for (size_t i = 0; i < size; i++)
-            write_cell(stream, cells[line + 1][i + 1], counts[shown[line]].actual, i == line);
+            write_cell(stream, cells[row + 1][i + 1], counts[shown[row]].actual, i == row);
         fputc('\n', stream);
     }
     fputs("</table></div>\n", stream);
     return LP_OK;
 }
 
-static lp_status write_classes(lp_context *ctx, FILE *stream, const judged *j) {
+static lp_status write_classes(lp_context *ctx, FILE *stream, const lp_confusion *confusion) {
+    const lp_texts *names = &confusion->truth.classes.names;
     LP_SCRATCH(scratch);
-    lp_table table = {&scratch, 5, 1};
+    lp_table table = {.arena = &scratch, .columns = 5, .text_columns = 1};
     LP_TRY(lp_table_add_all(ctx, &table,
                             (const char *[]){"Class", "Rows", "Precision", "Recall", "F1", NULL}));
-    for (size_t c = 0; c < j->names->count; c++) {
-        const lp_class_counts counts = j->confusion.counts[c];
-        LP_TRY(lp_table_add(ctx, &table, "%s", j->names->at[c]));
+    for (size_t c = 0; c < names->count; c++) {
+        const lp_class_counts counts = confusion->counts[c];
+        LP_TRY(lp_table_add(ctx, &table, "%s", names->at[c]));
         LP_TRY(lp_table_add(ctx, &table, "%zu", counts.actual));
         LP_TRY(lp_table_add_percent(ctx, &table, lp_precision(counts)));
         LP_TRY(lp_table_add_percent(ctx, &table, lp_recall(counts)));
@@ -92,48 +86,45 @@ static lp_status write_classes(lp_context *ctx, FILE *stream, const judged *j) {
     return LP_OK;
 }
 
-static lp_status write_mistakes(lp_context *ctx, FILE *stream, const judged *j) {
-    const size_t rows = j->data->values.rows;
-    const int32_t *truth = j->confusion.truth, *said = j->prediction.classes;
+static lp_status write_mistakes(lp_context *ctx, FILE *stream, const lp_confusion *confusion) {
+    const lp_texts *names = &confusion->truth.classes.names;
+    const size_t rows = confusion->data->values.rows;
+    const int32_t *truth = confusion->truth.of_row, *said = confusion->prediction.classes;
     LP_SCRATCH(scratch);
     float *boldness;
     LP_NEW(ctx, &scratch, boldness, rows);
     for (size_t row = 0; row < rows; row++)
         boldness[row] = truth[row] == LP_NO_CLASS || truth[row] == said[row]
                             ? NAN
-                            : j->prediction.confidence[row];
+                            : confusion->prediction.confidence[row];
     size_t top[MOST_MISTAKES];
     const size_t count = lp_rank_top(boldness, rows, MOST_MISTAKES, top);
     if (!count)
         return LP_OK;
     lp_painter painter;
-    LP_TRY(lp_painter_new(ctx, &scratch, j->data, &painter));
+    LP_TRY(lp_painter_new(ctx, &scratch, confusion->data, &painter));
     lp_page_heading(stream, "The most confident mistakes");
     lp_page_text(stream, "Each with its predicted label, its true one, and the confidence.");
     lp_page_grid_begin(stream);
     for (size_t i = 0; i < count; i++) {
         const char *remark;
-        LP_TRY(lp_format(ctx, &scratch, &remark, "is %s\nrow %zu\n%.0f%%",
-                         j->names->at[truth[top[i]]], top[i], 100 * (double)boldness[top[i]]));
-        LP_TRY(
-            lp_page_row(ctx, stream, &painter, top[i], j->names->at[said[top[i]]], remark, false));
+        LP_TRY(lp_format(ctx, &scratch, &remark, "is %s\nrow %zu\n%.0f%%", names->at[truth[top[i]]],
+                         top[i], 100 * (double)boldness[top[i]]));
+        LP_TRY(lp_page_row(ctx, stream, &painter, top[i], names->at[said[top[i]]], remark, false));
     }
     lp_page_grid_end(stream);
     return LP_OK;
 }
 
-lp_status lp_page_scores(lp_context *ctx, FILE *stream, const lp_data *data,
-                         const lp_classes *classes, lp_prediction prediction) {
-    LP_SCRATCH(scratch);
-    judged j = {data, prediction, .names = &j.confusion.classes.names};
-    LP_TRY(lp_confusion_count(ctx, &scratch, data, classes, prediction.classes, &j.confusion));
+lp_status lp_page_scores(lp_context *ctx, FILE *stream, const lp_confusion *confusion) {
+    const size_t classes = confusion->truth.classes.names.count;
     lp_page_heading(stream, "Confusion matrix, precision and recall");
-    if (j.names->count > MOST_SHOWN)
+    if (classes > MOST_SHOWN)
         lp_page_text(stream, "The matrix shows the %d of %zu classes with the most mistakes.",
-                     MOST_SHOWN, j.names->count);
+                     MOST_SHOWN, classes);
     lp_page_grid_begin(stream);
-    LP_TRY(write_matrix(ctx, stream, &j));
-    LP_TRY(write_classes(ctx, stream, &j));
+    LP_TRY(write_matrix(ctx, stream, confusion));
+    LP_TRY(write_classes(ctx, stream, confusion));
     lp_page_grid_end(stream);
-    return write_mistakes(ctx, stream, &j);
+    return write_mistakes(ctx, stream, confusion);
 }

@@ -138,7 +138,8 @@ static lp_status add_costs(lp_context *ctx, const report *r, const lp_table *tab
 static lp_status begin_page(lp_context *ctx, const report *r) {
     const lp_sweep *sweep = r->costs->sweep;
     const char *title, *subtitle;
-    LP_TRY(lp_format(ctx, r->arena, &title, "The cost of labelling %s", sweep->data->source));
+    LP_TRY(lp_format(ctx, r->arena, &title, "The cost of labelling %s",
+                     lp_page_name(sweep->data).text));
     LP_TRY(lp_format(
         ctx, r->arena, &subtitle,
         "%zu pool rows, %zu test rows, %zu classes. Each setting ran with %zu seed%s, "

@@ -2,19 +2,11 @@
 #pragma once
 
 #include "render/page.h"
-#include "report/cluster_result.h"
+#include "toolbox/comparison.h"
+#include "toolbox/supervised.h"
 
-/* One clustering in full, or a grid of several. */
-lp_status lp_cluster_page(lp_context *ctx, FILE *stream, const lp_variant *variants, size_t count,
+/* One clustering in full, or a grid of several. The comparison has been mapped. */
+lp_status lp_cluster_page(lp_context *ctx, FILE *stream, const lp_comparison *comparison,
                           const lp_origin *origin);
-
-typedef struct lp_classified {
-    const char *method;
-    const lp_prepared *prepared;
-    const lp_model *model;
-    lp_prediction pool, test; /* The first may be empty, and the second is without a test set. */
-    lp_tally pool_tally, test_tally;
-} lp_classified;
-
 lp_status lp_classify_page(lp_context *ctx, FILE *stream, const lp_classified *result,
                            const lp_origin *origin);

@@ -1,6 +1,7 @@
 #include "toolbox/clustering.h"
 
 #include "kmeans/means.h"
+#include "metrics/confusion.h"
 #include "metrics/matching.h"
 #include "metrics/separation.h"
 
@@ -103,13 +104,16 @@ static lp_status assign_test(lp_context *ctx, lp_clustering *c) {
     const lp_data *test = c->prepared->data->test;
     LP_NEW(ctx, &c->arena, c->test_assignments, test->values.rows);
     LP_TRY(lp_clustering_assign(ctx, c, test, c->test_assignments));
-    for (size_t row = 0; c->class_of && row < test->values.rows; row++) {
-        const char *truth = lp_data_label(test, row);
-        const char *label = lp_clustering_label(c, (size_t)c->test_assignments[row]);
-        c->test.count += truth != NULL;
-        c->test.right += truth && label && lp_labels_agree(truth, label);
+    if (!c->class_of)
+        return LP_OK;
+    LP_SCRATCH(scratch);
+    int32_t *classes;
+    LP_NEW(ctx, &scratch, classes, test->values.rows);
+    for (size_t row = 0; row < test->values.rows; row++) {
+        const int32_t cluster = c->test_assignments[row];
+        classes[row] = cluster == LP_NOISE ? LP_NO_CLASS : c->class_of[cluster];
     }
-    return LP_OK;
+    return lp_tally_labels(ctx, test, &c->prepared->data->classes, classes, &c->test);
 }
 
 static lp_status sample_silhouette(lp_context *ctx, const lp_matrix *x, const int32_t *found,

@@ -23,7 +23,10 @@ const lp_setting lp_classify_settings[] = {
 };
 
 lp_classify_options lp_classify_options_default(void) {
-    return (lp_classify_options){"logistic", "raw", 5, lp_options_default().centres};
+    return (lp_classify_options){.method = "logistic",
+                                 .features = "raw",
+                                 .neighbors = 5,
+                                 .centres = lp_options_default().centres};
 }
 
 /* The labelled rows, with their classes in natural order, which is how a tied vote is decided. */
@@ -82,29 +85,56 @@ lp_status lp_classify(lp_context *ctx, const lp_data *data, const lp_classify_op
     return lp_classify_prepared(ctx, prepared, options, model);
 }
 
-lp_status lp_model_judge(lp_context *ctx, lp_arena *arena, const lp_model *model,
-                         const lp_data *data, const lp_matrix *features, size_t most,
-                         lp_prediction *prediction, lp_tally *tally) {
+/* A prediction for the whole matrix, in which all but these rows are LP_UNJUDGED. */
+static lp_status predict_rows(lp_context *ctx, lp_arena *arena, const lp_model *model,
+                              const lp_rows *rows, lp_prediction *prediction) {
+    const size_t classes = model->classes.count;
+    LP_TRY(lp_prediction_new(ctx, arena, rows->matrix.rows, prediction));
+    if (!rows->index)
+        return lp_classifier_predict(ctx, &model->store, &rows->matrix, classes, *prediction);
     LP_SCRATCH(scratch);
-    const lp_rows all = lp_all_rows(features);
-    lp_rows sample;
-    lp_matrix x = *features;
-    lp_prediction made;
-    int32_t *places;
-    LP_TRY(lp_rows_sample(ctx, &scratch, &all, most, &sample));
-    if (sample.index)
-        LP_TRY(lp_rows_copy(ctx, &scratch, &sample, &x));
-    LP_TRY(lp_prediction_new(ctx, arena, x.rows, &made));
-    LP_TRY(lp_classifier_predict(ctx, &model->store, &x, model->classes.count, made));
-    LP_NEW(ctx, &scratch, places, model->classes.count);
-    for (size_t c = 0; c < model->classes.count; c++)
-        places[c] = lp_classes_find(&data->classes, model->classes.at[c]);
-    *tally = (lp_tally){0};
-    for (size_t i = 0; data->labels && i < x.rows; i++) {
-        const int32_t truth = data->labels[lp_rows_at(&sample, i)];
-        tally->count += truth != LP_NO_CLASS;
-        tally->right += truth != LP_NO_CLASS && truth == places[made.classes[i]];
+    lp_matrix x;
+    lp_prediction some;
+    LP_TRY(lp_rows_copy(ctx, &scratch, rows, &x));
+    LP_TRY(lp_prediction_new(ctx, &scratch, x.rows, &some));
+    LP_TRY(lp_classifier_predict(ctx, &model->store, &x, classes, some));
+    for (size_t row = 0; row < rows->matrix.rows; row++)
+        prediction->classes[row] = LP_UNJUDGED;
+    for (size_t i = 0; i < x.rows; i++) {
+        prediction->classes[rows->index[i]] = some.classes[i];
+        prediction->confidence[rows->index[i]] = some.confidence[i];
     }
-    *prediction = sample.index ? (lp_prediction){0} : made;
+    return LP_OK;
+}
+
+lp_status lp_classified_judge(lp_context *ctx, lp_arena *arena, size_t most,
+                              lp_classified *result) {
+    const lp_data *data = result->prepared->data;
+    const lp_rows pool = lp_all_rows(&result->prepared->features);
+    LP_SCRATCH(scratch);
+    lp_classes classes = {0}; /* The model's. */
+    lp_rows sample;
+    lp_prediction said;
+    LP_TRY(lp_classes_add_sorted(ctx, &scratch, &classes, &data->classes));
+    LP_TRY(lp_rows_sample(ctx, &scratch, &pool, most, &sample));
+    result->sampled = sample.count < pool.count;
+    LP_TRY(predict_rows(ctx, arena, result->model, &sample, &said));
+    LP_TRY(lp_confusion_count(ctx, arena, data, &classes, said, &result->pool));
+    if (!data->test || !data->test->labels)
+        return LP_OK;
+    lp_matrix features;
+    LP_TRY(lp_prepared_test(ctx, &scratch, result->prepared, &features));
+    const lp_rows test = lp_all_rows(&features);
+    LP_TRY(predict_rows(ctx, arena, result->model, &test, &said));
+    return lp_confusion_count(ctx, arena, data->test, &classes, said, &result->test);
+}
+
+lp_status lp_classified_map(lp_context *ctx, lp_arena *arena, lp_classified *result) {
+    LP_TRY(lp_pool_map_new(ctx, arena, result->prepared, &result->pool.truth.classes, NULL,
+                           &result->map));
+    lp_prediction said = result->pool.prediction;
+    if (result->sampled)
+        LP_TRY(predict_rows(ctx, arena, result->model, &result->map.rows, &said));
+    result->drawn = said.classes;
     return LP_OK;
 }

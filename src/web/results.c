@@ -129,5 +129,7 @@ lp_status lp_get_model(lp_context *ctx, const lp_call *call) {
 lp_status lp_get_report(lp_context *ctx, const lp_call *call) {
     LP_RUN(run);
     LP_TRY(lp_run_score(ctx, call->site->session, &run));
-    return lp_run_page(ctx, call->reply, &run, call->site->command);
+    lp_study study;
+    LP_TRY(lp_study_run(ctx, &run.arena, &run, &study));
+    return lp_run_page(ctx, call->reply, &study, call->site->command);
 }

@@ -136,7 +136,10 @@ static lp_status write_results(lp_context *ctx, const lp_run *run) {
     lp_labels_print(stream, run->data, run->fit->model, run->fit->result, run->fit->sources);
     json_auto_t *json = lp_run_json(run, 0);
     LP_TRY(lp_json_print(ctx, stream, json));
-    return lp_run_page(ctx, stream, run, (char *[]){"labelprop", NULL});
+    LP_SCRATCH(scratch);
+    lp_study study;
+    LP_TRY(lp_study_run(ctx, &scratch, run, &study));
+    return lp_run_page(ctx, stream, &study, (char *[]){"labelprop", NULL});
 }
 
 static lp_status run_and_report(lp_context *ctx, const job *j, uint64_t *result) {

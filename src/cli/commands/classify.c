@@ -2,7 +2,6 @@
 
 #include "report/result.h"
 #include "report/toolbox_pages.h"
-#include "toolbox/supervised.h"
 
 #include <string.h>
 
@@ -18,9 +17,9 @@ static size_t rows_to_judge(const lp_classified *r, const cli_judging *judging) 
     return slow && r->prepared->data->test && !judging->all_scores ? TRAINING_SAMPLE : x->rows;
 }
 
-static lp_status write_out(cli *app, const char *folder, const lp_classified *r,
-                           const json_t *result) {
+static lp_status write_out(cli *app, const char *folder, lp_classified *r, const json_t *result) {
     lp_context *ctx = &app->ctx;
+    LP_TRY(lp_classified_map(ctx, &app->arena, r));
     LP_OUTPUTS(outputs);
     FILE *stream;
     LP_TRY(lp_outputs_open_in(ctx, &outputs, folder, "model.lp", &stream));
@@ -47,30 +46,23 @@ static lp_status classify(cli *app) {
     LP_TRY(lp_prepare_features(ctx, data, options.features, options.centres, &prepared));
     LP_TRY(lp_classify_prepared(ctx, prepared, &options, &model));
 
-    lp_classified r = {options.method, prepared, model};
-    LP_TRY(lp_model_judge(ctx, &app->arena, model, data, &prepared->features,
-                          rows_to_judge(&r, &judging), &r.pool, &r.pool_tally));
-    if (!r.pool.classes)
+    lp_classified r = {.method = options.method, .prepared = prepared, .model = model};
+    LP_TRY(lp_classified_judge(ctx, &app->arena, rows_to_judge(&r, &judging), &r));
+    if (r.sampled)
         lp_note(ctx, "the training accuracy is of a sample; --scores all measures every row");
-    if (data->test && data->test->labels) {
-        lp_matrix features;
-        LP_TRY(lp_prepared_test(ctx, &app->arena, prepared, &features));
-        LP_TRY(lp_model_judge(ctx, &app->arena, model, data->test, &features, features.rows,
-                              &r.test, &r.test_tally));
-    }
-    json_auto_t *result = json_pack("{s:s, s:o, s:o, s:o, s:o, s:o, s:o}", "method", options.method,
-                                    "options", lp_settings_json(lp_classify_settings, &options),
-                                    "rows", lp_json_count(data->values.rows), "train_accuracy",
-                                    lp_json_number(lp_tally_accuracy(r.pool_tally)), "train_scored",
-                                    lp_json_count(r.pool_tally.count), "test_accuracy",
-                                    lp_json_number(lp_tally_accuracy(r.test_tally)), "test_scored",
-                                    lp_json_count(r.test_tally.count));
+    const lp_tally pool = r.pool.accuracy.tally, test = r.test.accuracy.tally;
+    json_auto_t *result = json_pack(
+        "{s:s, s:o, s:o, s:o, s:o, s:o, s:o}", "method", options.method, "options",
+        lp_settings_json(lp_classify_settings, &options), "rows", lp_json_count(data->values.rows),
+        "train_accuracy", lp_json_number(lp_tally_accuracy(pool)), "train_scored",
+        lp_json_count(pool.count), "test_accuracy", lp_json_number(lp_tally_accuracy(test)),
+        "test_scored", lp_json_count(test.count));
     if (out)
         LP_TRY(write_out(app, out, &r, result));
     cli_row(app, "Method", "%s", options.method);
     cli_row(app, "Rows", "%zu in %zu classes", lp_data_labelled_rows(data), model->classes.count);
-    cli_accuracy_row(app, "Training accuracy", r.pool_tally, r.pool.classes ? "" : ", a sample");
-    cli_accuracy_row(app, "Test accuracy", r.test_tally, "");
+    cli_accuracy_row(app, "Training accuracy", pool, r.sampled ? ", a sample" : "");
+    cli_accuracy_row(app, "Test accuracy", test, "");
     if (out)
         cli_row(app, "Written to", "%s", out);
     return cli_json(app, result);

@@ -1,5 +1,6 @@
 #include "cli/judging.h"
 
+#include "report/cluster_result.h"
 #include "report/toolbox_pages.h"
 
 #include <string.h>
@@ -86,8 +87,18 @@ static lp_status write_one(lp_context *ctx, lp_outputs *outputs, const char *fol
     return LP_OK;
 }
 
-static lp_status write_out(cli *app, const char *folder, const job *j) {
+static bool only_clusters_vary(const cli *app) {
+    size_t lists = 0;
+    for (const lp_setting *s = lp_cluster_settings; s->name; s++)
+        lists += is_list(app, s->name);
+    return lists == 1 && is_list(app, "clusters");
+}
+
+static lp_status write_out(cli *app, const char *folder, job *j) {
     lp_context *ctx = &app->ctx;
+    lp_comparison comparison = {
+        .variants = j->variants, .count = j->count, .by_clusters = only_clusters_vary(app)};
+    LP_TRY(lp_comparison_map(ctx, &app->arena, &comparison));
     LP_OUTPUTS(outputs);
     FILE *stream;
     if (j->count == 1)
@@ -95,8 +106,7 @@ static lp_status write_out(cli *app, const char *folder, const job *j) {
     LP_TRY(lp_outputs_open_in(ctx, &outputs, folder, "result.json", &stream));
     LP_TRY(lp_variants_print(ctx, stream, j->variants, j->count, &j->judging.split));
     LP_TRY(lp_outputs_open_in(ctx, &outputs, folder, "report.html", &stream));
-    LP_TRY(lp_cluster_page(ctx, stream, j->variants, j->count,
-                           &(lp_origin){app->argv, ctx->seed, j->data}));
+    LP_TRY(lp_cluster_page(ctx, stream, &comparison, &(lp_origin){app->argv, ctx->seed, j->data}));
     return cli_commit_results(app, j->data, &outputs);
 }
 

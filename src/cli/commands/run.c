@@ -21,8 +21,15 @@ static void print_table(cli *app, const lp_run *run) {
         cli_row(app, "Labels propagated", "%zu with the answers", trained);
     if (run->sources[LP_UNREACHED])
         cli_row(app, "Unreached rows", "%zu", run->sources[LP_UNREACHED]);
-    cli_accuracy_row(app, "Pool accuracy", run->pool, "");
-    cli_accuracy_row(app, "Test accuracy", run->test, "");
+    cli_accuracy_row(app, "Pool accuracy", run->pool.accuracy.tally, "");
+    cli_accuracy_row(app, "Test accuracy", run->test.accuracy.tally, "");
+    const lp_accuracy *judged = lp_run_accuracy(run);
+    if (judged) {
+        cli_row(app, "Balanced accuracy", "%.2f%%", 100 * judged->balanced);
+        cli_row(app, "Macro F1", "%.2f%%", 100 * judged->macro_f1);
+        cli_row(app, "Largest class", "%.2f%% of the %s", 100 * judged->majority_share,
+                run->test.accuracy.tally.count ? "test set" : "pool");
+    }
     if (run->fit->audit.answered)
         cli_row(app, "Audited accuracy", "%s", lp_audit_describe(&run->fit->audit).text);
     cli_row(app, "Seconds", "%.2f", lp_clock() - app->started);
@@ -31,6 +38,8 @@ static void print_table(cli *app, const lp_run *run) {
 static lp_status write_out(cli *app, const char *folder, const lp_run *run, const json_t *result) {
     lp_context *ctx = &app->ctx;
     const lp_fit *fit = run->fit;
+    lp_study study;
+    LP_TRY(lp_study_run(ctx, &app->arena, run, &study));
     LP_OUTPUTS(outputs);
     FILE *stream;
     LP_TRY(lp_outputs_open_in(ctx, &outputs, folder, "model.lp", &stream));
@@ -40,7 +49,7 @@ static lp_status write_out(cli *app, const char *folder, const lp_run *run, cons
     LP_TRY(lp_outputs_open_in(ctx, &outputs, folder, "result.json", &stream));
     LP_TRY(lp_json_print(ctx, stream, result));
     LP_TRY(lp_outputs_open_in(ctx, &outputs, folder, "report.html", &stream));
-    LP_TRY(lp_run_page(ctx, stream, run, app->argv));
+    LP_TRY(lp_run_page(ctx, stream, &study, app->argv));
     LP_TRY(lp_outputs_spare(ctx, &outputs, cli_text(app, "answers")));
     return cli_commit_results(app, run->data, &outputs);
 }
@@ -60,6 +69,10 @@ static lp_status run_job(cli *app) {
     LP_TRY(lp_session_open(ctx, data, &options, NULL, &session));
     LP_RUN(run);
     LP_TRY(lp_run_once(ctx, session, &options, answers, &run));
+    const lp_accuracy *judged = lp_run_accuracy(&run);
+    if (judged && lp_no_better_than_majority(judged))
+        lp_note(ctx, "the accuracy is no better than the %.2f%% of always naming the largest class",
+                100 * judged->majority_share);
 
     json_auto_t *result = lp_run_json(&run, ctx->seed);
     lp_json_set(&result, "seconds",

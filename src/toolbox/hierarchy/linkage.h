@@ -1,8 +1,8 @@
 /* Hierarchies of clusters, from single rows up to one cluster. */
 #pragma once
 
+#include "toolbox/methods/job.h"
 #include "toolbox/methods/links.h"
-#include "toolbox/methods/method.h"
 
 typedef enum lp_linkage_kind { LP_WARD, LP_COMPLETE, LP_AVERAGE, LP_SINGLE } lp_linkage_kind;
 

@@ -7,7 +7,7 @@
 #include "base/groups.h"
 #include "base/random.h"
 #include "neighbours/pairs.h"
-#include "toolbox/methods/method.h"
+#include "toolbox/methods/job.h"
 
 #include <float.h>
 #include <math.h>

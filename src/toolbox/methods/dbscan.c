@@ -4,7 +4,7 @@
 #include "base/sets.h"
 #include "neighbours/pairs.h"
 #include "neighbours/tree.h"
-#include "toolbox/methods/method.h"
+#include "toolbox/methods/job.h"
 
 #include <math.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 #include "classify/mixture.h"
 #include "kernels/algebra.h"
 #include "kmeans/kmeans.h"
-#include "toolbox/methods/method.h"
+#include "toolbox/methods/job.h"
 
 #include <gsl/gsl_statistics_float.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* KMeans as a method of the toolbox. */
 #include "kmeans/kmeans.h"
 #include "kmeans/means.h"
-#include "toolbox/methods/method.h"
+#include "toolbox/methods/job.h"
 
 /* Up to so many rows times columns times clusters, more care costs only milliseconds. */
 enum { SMALL_JOB = 100000, CAREFUL_RESTARTS = 10 };

@@ -4,7 +4,7 @@
 #include "neighbours/duplicates.h"
 #include "neighbours/pairs.h"
 #include "neighbours/tree.h"
-#include "toolbox/methods/method.h"
+#include "toolbox/methods/job.h"
 
 #include <float.h>
 #include <gsl/gsl_statistics_float.h>
