@@ -22,7 +22,7 @@ typedef struct nearness {
 static void record(void *user, lp_scanner *scanner, size_t first) {
     const nearness *n = user;
     for (size_t i = 0; i < scanner->queries.count; i++) {
-        float *line = lp_scanner_line(scanner, i);
+        float *line = lp_scanner_distances(scanner, i);
         for (size_t j = 0; j < scanner->targets->padded; j++)
             line[j] = line[j] > 0 ? -n->sharpness * line[j] : 0;
         scanner->kernels->exponentiate(line, scanner->targets->padded);

@@ -104,7 +104,7 @@ static void tell(const worker *w, message said) {
 static size_t ask_for_batch(void *user, size_t end) {
     const worker *w = user;
     size_t batch;
-    tell(w, (message){WANT, .number = end});
+    tell(w, (message){.kind = WANT, .number = end});
     while (w->link->receive(&batch, sizeof batch) < 0)
         nap();
     return batch;
@@ -112,7 +112,7 @@ static size_t ask_for_batch(void *user, size_t end) {
 
 static lp_status send_outcome(lp_context *ctx, void *user, size_t trial, lp_outcome outcome) {
     LP_UNUSED(ctx);
-    tell(user, (message){OUTCOME, .number = trial, .outcome = outcome});
+    tell(user, (message){.kind = OUTCOME, .number = trial, .outcome = outcome});
     return LP_OK;
 }
 
@@ -173,16 +173,20 @@ lp_status cli_team_run(lp_context *ctx, const cli_team *team, const lp_sweep *sw
         return lp_trials_run(ctx, sweep, dealer);
     if (team->place.rank > 0) {
         worker w = {team->link, sweep->plan_digest};
-        LP_TRY(lp_trials_run(ctx, sweep, &(lp_dealer){ask_for_batch, send_outcome, &w}));
-        tell(&w, (message){GOODBYE});
+        LP_TRY(lp_trials_run(
+            ctx, sweep, &(lp_dealer){.deal = ask_for_batch, .collect = send_outcome, .user = &w}));
+        tell(&w, (message){.kind = GOODBYE});
         return LP_OK;
     }
-    server s = {team, dealer, sweep->plan_digest, PTHREAD_MUTEX_INITIALIZER};
+    server s = {.team = team,
+                .dealer = dealer,
+                .plan_digest = sweep->plan_digest,
+                .lock = PTHREAD_MUTEX_INITIALIZER};
     pthread_t thread;
     if (pthread_create(&thread, NULL, serve, &s) != 0)
         return LP_FAIL(ctx, LP_NO_MEMORY, "cannot start a thread");
-    const lp_status status =
-        lp_trials_run(ctx, sweep, &(lp_dealer){deal_locked, collect_locked, &s});
+    const lp_status status = lp_trials_run(
+        ctx, sweep, &(lp_dealer){.deal = deal_locked, .collect = collect_locked, .user = &s});
     s.stop = status != LP_OK;
     pthread_join(thread, NULL);
     return status;

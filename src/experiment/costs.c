@@ -13,10 +13,11 @@ static const lp_interval unknown = {0, INFINITY};
 static lp_estimate estimate(const double *values, size_t count, double least) {
     const double mean = gsl_stats_mean(values, 1, count);
     if (count < 2)
-        return (lp_estimate){mean, NAN, NAN};
+        return (lp_estimate){.mean = mean, .low = NAN, .high = NAN};
     const double half = gsl_cdf_tdist_Pinv(0.975, (double)(count - 1)) *
                         gsl_stats_sd_m(values, 1, count, mean) / sqrt((double)count);
-    return (lp_estimate){mean, fmax(mean - half, least), fmin(mean + half, 1)};
+    return (lp_estimate){
+        .mean = mean, .low = fmax(mean - half, least), .high = fmin(mean + half, 1)};
 }
 
 static size_t first_reaching(const lp_curve *curve, double accuracy) {
@@ -116,15 +117,15 @@ static lp_status pair_methods(lp_context *ctx, lp_arena *arena, lp_costs *costs,
                 for (size_t t = 0; t < repeats; t++)
                     values[t] = lp_sweep_accuracy(sweep, a * repeats + t) -
                                 lp_sweep_accuracy(sweep, b * repeats + t);
-                costs->differences[costs->difference_count++] =
-                    (lp_difference){a, b, estimate(values, repeats, -1)};
+                costs->differences[costs->difference_count++] = (lp_difference){
+                    .setup = a, .other = b, .estimate = estimate(values, repeats, -1)};
             }
     return LP_OK;
 }
 
 lp_status lp_costs_find(lp_context *ctx, lp_arena *arena, const lp_sweep *sweep, lp_prices prices,
                         lp_costs *costs) {
-    *costs = (lp_costs){sweep, prices, NAN};
+    *costs = (lp_costs){.sweep = sweep, .prices = prices, .ceiling = NAN};
     double *values;
     LP_NEW(ctx, arena, values, sweep->repeats);
     LP_NEW(ctx, arena, costs->accuracies, sweep->setup_count);

@@ -72,10 +72,10 @@ static lp_status refit(lp_context *ctx, const probe *s, lp_session *session,
             rows[count++] = (int32_t)row;
         }
     }
-    const lp_training training = {{*features, rows, count},
-                                  row_classes,
-                                  classes->names.count,
-                                  lp_features_scale(&prepared->store)};
+    const lp_training training = {.rows = {*features, rows, count},
+                                  .classes = row_classes,
+                                  .class_count = classes->names.count,
+                                  .scale = lp_features_scale(&prepared->store)};
     LP_AUTO(lp_store_clear) lp_store store = {0};
     LP_TRY(lp_classifier_train(ctx, s->run->options.classifier, &training, &store));
     if (s->on_test)

@@ -31,7 +31,7 @@ static bool same_method(const lp_sweep *sweep, const lp_setup *a, const lp_setup
 static lp_status add_setup(lp_context *ctx, lp_arena *arena, lp_sweep *sweep,
                            const lp_options *options) {
     lp_setup *setup = &sweep->setups[sweep->setup_count];
-    *setup = (lp_setup){*options, .method = sweep->method_count};
+    *setup = (lp_setup){.options = *options, .method = sweep->method_count};
     LP_TRY(describe(ctx, arena, sweep, setup));
     for (const lp_setup *earlier = sweep->setups; earlier < setup; earlier++)
         if (same_method(sweep, earlier, setup)) {
@@ -42,7 +42,8 @@ static lp_status add_setup(lp_context *ctx, lp_arena *arena, lp_sweep *sweep,
     if (setup->method == sweep->method_count)
         sweep->methods[sweep->method_count++].options = &setup->options;
     for (size_t t = 0; t < sweep->repeats; t++)
-        sweep->trials[sweep->trial_count++] = (lp_trial){setup, ctx->seed + (uint32_t)t};
+        sweep->trials[sweep->trial_count++] =
+            (lp_trial){.setup = setup, .seed = ctx->seed + (uint32_t)t};
     sweep->setup_count++;
     return LP_OK;
 }
@@ -81,11 +82,11 @@ static void find_ceiling(lp_sweep *sweep, lp_method *method) {
     method->ceiling = sweep->trial_count + at;
     if (at < sweep->ceiling_count)
         return;
-    ceilings[at] = (lp_setup){*method->options, .every_label = true};
+    ceilings[at] = (lp_setup){.options = *method->options, .every_label = true};
     ceilings[at].options.propagate = "none";
     ceilings[at].options.smoothing = 0;
     ceilings[at].options.budget = 1;
-    sweep->trials[method->ceiling] = (lp_trial){&ceilings[at]};
+    sweep->trials[method->ceiling] = (lp_trial){.setup = &ceilings[at]};
     sweep->ceiling_count++;
 }
 
@@ -165,8 +166,10 @@ static lp_status check_plan(lp_context *ctx, const lp_data *data, size_t count, 
 lp_status lp_sweep_plan(lp_context *ctx, lp_arena *arena, const lp_data *data,
                         const lp_options *settings, size_t count, size_t repeats, lp_sweep *sweep) {
     LP_TRY(check_plan(ctx, data, count, repeats));
-    *sweep = (lp_sweep){data, .has_test = data->test && lp_data_labelled_rows(data->test),
-                        .data_digest = lp_data_digest(ctx, data), .repeats = repeats};
+    *sweep = (lp_sweep){.data = data,
+                        .has_test = data->test && lp_data_labelled_rows(data->test),
+                        .data_digest = lp_data_digest(ctx, data),
+                        .repeats = repeats};
     while (lp_option_settings[sweep->option_count].name)
         sweep->option_count++;
     LP_NEW(ctx, arena, sweep->setups, 2 * count);

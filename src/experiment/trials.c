@@ -141,7 +141,11 @@ lp_status lp_trials_run(lp_context *ctx, const lp_sweep *sweep, const lp_dealer 
     for (size_t first = 0, end = 0; first < sweep->batch_count; first = end) {
         while (end < sweep->batch_count && features_of(sweep, end) == features_of(sweep, first))
             end++;
-        shift s = {sweep, dealer, .end = end, .held = dealer->deal(dealer->user, end), .ctx = ctx};
+        shift s = {.sweep = sweep,
+                   .dealer = dealer,
+                   .end = end,
+                   .held = dealer->deal(dealer->user, end),
+                   .ctx = ctx};
         if (s.held < end)
             LP_TRY(run_shift(ctx, &s));
     }

@@ -19,7 +19,7 @@ static lp_status learn(lp_context *ctx, const lp_matrix *x, lp_shape shape,
 static void record(void *out, lp_scanner *scanner, size_t first) {
     const size_t centres = scanner->targets->rows.count;
     for (size_t i = 0; i < scanner->queries.count; i++) {
-        const float *squared = lp_scanner_line(scanner, i);
+        const float *squared = lp_scanner_distances(scanner, i);
         /* A root magnifies the error bound of a distance near zero. */
         const float near = 100 * scanner->error_bound[i];
         for (size_t c = 0; c < centres; c++)

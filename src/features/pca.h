@@ -8,7 +8,7 @@
 typedef struct lp_projection {
     size_t outputs;
     float *centre;
-    lp_matrix weights; /* A line for each input; padded with zeros beyond the outputs. */
+    lp_matrix weights; /* A row for each input; padded with zeros beyond the outputs. */
     float *variances;  /* Along each output. Not stored. */
 } lp_projection;
 
@@ -23,11 +23,11 @@ float lp_projection_variance(const lp_projection *projection);
 
 lp_status lp_project(lp_context *ctx, lp_arena *arena, const lp_projection *projection,
                      const lp_rows *rows, lp_matrix *out);
-/* For rows that are centred already. `spare` has room for a line of the weights for each row. */
+/* For rows that are centred already. `spare` has room for a row of the weights for each row. */
 void lp_project_centred(const lp_kernels *kernels, const lp_projection *projection,
                         const lp_matrix *centred, float *spare, float *out);
 
-/* Divides a line by the root of its squared length plus `core`. A line of zeros stays so. */
+/* Divides a row by the root of its squared length plus `core`. A row of zeros stays so. */
 void lp_normalise(float *values, size_t count, float core);
 
 lp_status lp_projection_save(lp_context *ctx, const lp_projection *projection, lp_store *store);

@@ -13,24 +13,25 @@ size_t lp_edges_neighbours(size_t nodes) {
     return lp_min(neighbour_count, nodes - 1);
 }
 
-/* Strikes the node off its own line, and turns the squared distances into weights. A node that has
+/* Strikes the node off its own list, and turns the squared distances into weights. A node that has
  * no neighbour keeps a loop, so that a walk can stay there. */
 static void weigh(lp_neighbours *neighbours, size_t node, float *spacing) {
     int32_t *index = neighbours->index + node * neighbours->k;
-    float *line = neighbours->squared + node * neighbours->k;
+    float *weights = neighbours->squared + node * neighbours->k;
     size_t count = 0;
     for (size_t i = 0; i < neighbours->k && count + 1 < neighbours->k; i++)
         if (index[i] >= 0 && (size_t)index[i] != node) {
             index[count] = index[i];
-            line[count++] = fmaxf(line[i], 0);
+            weights[count++] = fmaxf(weights[i], 0);
         }
     for (size_t i = 0; i < count; i++) {
-        *spacing += sqrtf(line[i]) / (float)count;
-        line[i] = expf(line[count - 1] > 0 ? -sharpness * line[i] / line[count - 1] : 0);
+        *spacing += sqrtf(weights[i]) / (float)count;
+        weights[i] =
+            expf(weights[count - 1] > 0 ? -sharpness * weights[i] / weights[count - 1] : 0);
     }
     if (!count) {
         index[count] = (int32_t)node;
-        line[count++] = 1;
+        weights[count++] = 1;
     }
     for (; count < neighbours->k; count++)
         index[count] = -1;

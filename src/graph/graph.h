@@ -29,13 +29,13 @@ lp_status lp_graph_build(lp_context *ctx, lp_arena *arena, const lp_matrix *x, l
 
 /* ---- walk.c ---- */
 
-/* A zeroed line for each node, of at least `columns` floats: the functions below need padding. */
+/* A zeroed row for each node, of at least `columns` floats: the functions below need padding. */
 lp_status lp_graph_values_new(lp_context *ctx, lp_arena *arena, const lp_graph *graph,
                               size_t columns, lp_matrix *values);
 
-/* `steps` times over, replaces each node's line by the weighted mean of its neighbours'. */
+/* `steps` times over, replaces each node's row by the weighted mean of its neighbours'. */
 lp_status lp_graph_walk(lp_context *ctx, const lp_graph *graph, size_t steps, lp_matrix *values);
-/* The same, but nodes that are `fixed`, which may be NULL, keep their lines. */
+/* The same, but nodes that are `fixed`, which may be NULL, keep their rows. */
 lp_status lp_graph_diffuse(lp_context *ctx, const lp_graph *graph, size_t steps, const bool *fixed,
                            lp_matrix *values);
 

@@ -48,7 +48,7 @@ static void drop_close_neighbours(const lp_graph *graph, size_t node, bool *drop
 
 lp_status lp_graph_thin(lp_context *ctx, lp_arena *arena, const lp_graph *graph, lp_rows *kept) {
     LP_SCRATCH(scratch);
-    survey s = {graph};
+    survey s = {.graph = graph};
     LP_NEW(ctx, &scratch, s.part_sizes, graph->parts);
     LP_NEW(ctx, &scratch, s.neighbour_of, graph->nodes);
     for (size_t node = 0; node < graph->nodes; node++)

@@ -15,7 +15,7 @@ lp_status lp_graph_values_new(lp_context *ctx, lp_arena *arena, const lp_graph *
     return lp_matrix_new(ctx, arena, LP_FLOAT, graph->nodes, lp_round_up(columns, LP_PAD), values);
 }
 
-/* Nodes that are `fixed`, which may be NULL, keep their lines. */
+/* Nodes that are `fixed`, which may be NULL, keep their rows. */
 static void step(const lp_context *ctx, const lp_graph *graph, size_t columns, const bool *fixed,
                  const float *from, float *to) {
     const lp_kernels *kernels = lp_kernels_pick();
@@ -33,13 +33,13 @@ static void step(const lp_context *ctx, const lp_graph *graph, size_t columns, c
 lp_status lp_graph_diffuse(lp_context *ctx, const lp_graph *graph, size_t steps, const bool *fixed,
                            lp_matrix *values) {
     LP_SCRATCH(scratch);
-    lp_matrix lines[2] = {*values};
-    LP_TRY(lp_graph_values_new(ctx, &scratch, graph, values->columns, &lines[1]));
+    lp_matrix buffers[2] = {*values};
+    LP_TRY(lp_graph_values_new(ctx, &scratch, graph, values->columns, &buffers[1]));
     for (size_t done = 0; done < steps; done++)
-        step(ctx, graph, values->columns, fixed, lines[done % 2].values,
-             lines[1 - done % 2].values);
+        step(ctx, graph, values->columns, fixed, buffers[done % 2].values,
+             buffers[1 - done % 2].values);
     if (steps % 2)
-        memcpy(values->values, lines[1].values, values->rows * lp_row_size(values));
+        memcpy(values->values, buffers[1].values, values->rows * lp_row_size(values));
     return LP_OK;
 }
 

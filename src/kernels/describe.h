@@ -14,7 +14,7 @@ enum {
     LP_TINT_GRID = 3 /* Colour is averaged over this many cells a side. */
 };
 
-/* A square grid over the canvas, of so many cells a side. `weights` has a line of LP_CANVAS for
+/* A square grid over the canvas, of so many cells a side. `weights` has a row of LP_CANVAS for
  * each of them; a cell weighs a pixel by the product of its row's and its column's. */
 typedef struct lp_pooling {
     size_t cells;
@@ -45,7 +45,7 @@ static inline size_t lp_tint_size(const lp_describing *how) {
 
 /* What the output has after the description, for strokes. */
 enum {
-    LP_FILL,   /* How fully the ink fills its outline: about 0.5 for a pen's line, 1 for a solid. */
+    LP_FILL, /* How fully the ink fills its outline: about 0.5 for a pen's stroke, 1 for a solid. */
     LP_EXTENT, /* The ink's larger deviation, as a share of the image's side. */
     LP_SPILL,  /* The share of the border that has ink. */
     LP_TRAITS

@@ -80,9 +80,11 @@ typedef struct frame {
 } frame;
 
 INLINE frame whole_frame(const lp_describing *how) {
-    return (frame){splat((float)(how->height - 1) / 2), splat((float)(how->width - 1) / 2),
-                   splat((float)how->height / (float)LP_CANVAS),
-                   splat((float)how->width / (float)LP_CANVAS), splat(0)};
+    return (frame){.row = splat((float)(how->height - 1) / 2),
+                   .column = splat((float)(how->width - 1) / 2),
+                   .step_y = splat((float)how->height / (float)LP_CANVAS),
+                   .step_x = splat((float)how->width / (float)LP_CANVAS),
+                   .slant = splat(0)};
 }
 
 /* Fits the frame to the ink's moments, and writes the ink's traits. */
@@ -143,7 +145,7 @@ INLINE span find_span(vector at, vector radius, size_t size) {
 
 /* Resamples with a tent, which is bilinear interpolation unless the image shrinks by much. The
  * canvas has a margin of one pixel. */
-INLINE void draw(const lp_describing *how, const vector *grey, const frame *f, vector *line,
+INLINE void draw(const lp_describing *how, const vector *grey, const frame *f, vector *scanline,
                  vector *canvas) {
     const vector radius_y = greater(splat(1), f->step_y * 0.75F),
                  radius_x = greater(splat(1), f->step_x * 0.75F);
@@ -152,11 +154,11 @@ INLINE void draw(const lp_describing *how, const vector *grey, const frame *f, v
         const vector down = ((float)y - (float)(LP_CANVAS - 1) / 2) * f->step_y,
                      row = f->row + down;
         const span rows = find_span(row, radius_y, how->height);
-        memset(line, 0, how->width * sizeof *line);
+        memset(scanline, 0, how->width * sizeof *scanline);
         for (int i = rows.first; i < rows.end; i++) {
             const vector weight = positive(1 - magnitude(row - (float)i) * thin_y) * thin_y;
             for (size_t j = 0; j < how->width; j++)
-                line[j] += weight * grey[(size_t)i * how->width + j];
+                scanline[j] += weight * grey[(size_t)i * how->width + j];
         }
         const vector left = f->column + down * f->slant - (float)(LP_CANVAS - 1) / 2 * f->step_x;
         for (size_t x = 0; x < LP_CANVAS; x++) {
@@ -164,7 +166,7 @@ INLINE void draw(const lp_describing *how, const vector *grey, const frame *f, v
             const span columns = find_span(column, radius_x, how->width);
             vector sum = {0};
             for (int j = columns.first; j < columns.end; j++)
-                sum += positive(1 - magnitude(column - (float)j) * thin_x) * line[j];
+                sum += positive(1 - magnitude(column - (float)j) * thin_x) * scanline[j];
             canvas[(y + 1) * (LP_CANVAS + 2) + x + 1] = sum * thin_x;
         }
     }

@@ -53,7 +53,7 @@ INLINE void find_curves(const lp_describing *how, const vector *at, ptrdiff_t st
     }
 }
 
-/* Adds line `y` of responses to the cells. Most weights are zero. */
+/* Adds scanline `y` of responses to the cells. Most weights are zero. */
 INLINE void pool(const lp_pooling *grid, size_t y, const vector *responses, vector *cells) {
     for (size_t across = 0; across < grid->cells; across++) {
         const float *weights = grid->weights + across * LP_CANVAS;
@@ -155,7 +155,8 @@ static void describe_lanes(const lp_describing *how, const float *images, vector
                            float *out) {
     const size_t stride = LP_CANVAS + 2, edge_size = lp_pooling_size(&how->edges);
     const size_t curve_size = lp_pooling_size(&how->curves), size = lp_description_size(how);
-    vector *grey = room, *line = grey + how->height * how->width, *canvas = line + how->width;
+    vector *grey = room, *scanline = grey + how->height * how->width,
+           *canvas = scanline + how->width;
     vector *edges = canvas + (LP_CANVAS + 2) * stride, *curves = edges + LP_CANVAS * SUMS;
     vector *cells = curves + LP_CANVAS * SUMS;
 
@@ -163,7 +164,7 @@ static void describe_lanes(const lp_describing *how, const float *images, vector
     frame f = whole_frame(how);
     if (how->strokes)
         fit_frame(how, grey, &f, out + size * LP_PAD);
-    draw(how, grey, &f, line, canvas);
+    draw(how, grey, &f, scanline, canvas);
 
     memset(cells, 0, size * sizeof *cells);
     for (size_t y = 0; y < LP_CANVAS; y++) {

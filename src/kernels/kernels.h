@@ -28,8 +28,8 @@ typedef struct lp_kernels {
     /* c = a b^T, which wastes no lanes on few rows. `columns` and `depth` are padded. */
     void (*dots)(const lp_product *product);
 
-    /* A sparse matrix times a dense one whose `columns` are padded: line i of `out` is the sum of
-     * weights[e] times line index[e] of `values`, for e from starts[i] up to starts[i + 1]. */
+    /* A sparse matrix times a dense one whose `columns` are padded: row i of `out` is the sum of
+     * weights[e] times row index[e] of `values`, for e from starts[i] up to starts[i + 1]. */
     void (*blend)(const size_t *starts, size_t count, const int32_t *index, const float *weights,
                   const float *values, size_t columns, float *out);
 

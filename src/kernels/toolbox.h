@@ -6,7 +6,7 @@
 
 enum {
     LP_PANEL = 32, /* Targets are packed, and ranges of them start, in multiples of this. */
-    LP_SLICE = 8,  /* Sparse lines that are multiplied side by side. */
+    LP_SLICE = 8,  /* Sparse rows that are multiplied side by side. */
     LP_BATCH = 64  /* Rows that a mixture takes at once. */
 };
 
@@ -66,7 +66,7 @@ typedef struct lp_toolbox_kernels {
     void (*raise)(float *values, const float *others, size_t count);
     /* values = a values + b others + c. */
     void (*mix)(float *values, float a, const float *others, float b, float c, size_t count);
-    /* `rows` lines of a sparse matrix times a dense one of `width` padded columns. The lines come
+    /* `rows` rows of a sparse matrix times a dense one of `width` padded columns. The rows come
      * in slices of LP_SLICE, interleaved and filled with zeros, from starts[s] up to starts[s + 1].
      */
     void (*multiply_slices)(const size_t *starts, size_t rows, const int32_t *index,
@@ -75,7 +75,7 @@ typedef struct lp_toolbox_kernels {
     /* These work on LP_BATCH rows, column by column. */
     /* The squared length of each centred row times the component's matrix. */
     void (*whiten_batch)(const lp_component *component, const float *rows, double *squared);
-    /* From a line of such lengths for each component, which are overwritten, to the rows' shares
+    /* From a row of such lengths for each component, which are overwritten, to the rows' shares
      * in the components and their log-densities. */
     void (*share_batch)(double *squared, const double *peaks, size_t components, float *shares,
                         float *densities);

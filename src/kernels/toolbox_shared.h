@@ -227,12 +227,13 @@ static lp_extent add_roots(const float *values, size_t count, float *sums) {
         low = lesser(low, length);
         high = lesser(high, -length);
     }
-    lp_extent extent = {sum_lanes(sum), least_lane(low), -least_lane(high)};
+    lp_extent extent = {.sum = sum_lanes(sum), .least = least_lane(low), .most = -least_lane(high)};
     for (; k < count; k++) {
         const float length = sqrtf(values[k]);
         sums[k] += length;
-        extent = (lp_extent){extent.sum + length, length < extent.least ? length : extent.least,
-                             length > extent.most ? length : extent.most};
+        extent = (lp_extent){.sum = extent.sum + length,
+                             .least = length < extent.least ? length : extent.least,
+                             .most = length > extent.most ? length : extent.most};
     }
     return extent;
 }
@@ -321,15 +322,15 @@ static void whiten_batch(const lp_component *component, const float *rows, doubl
     doubles totals[BATCH_VECTORS] = {0};
     for (size_t i = 0; i < c.columns; i++) {
         const doubles *own = centre_column(&c, rows, i);
-        const double *line = c.diagonal ? c.matrix : c.matrix + i * c.columns;
+        const double *row = c.diagonal ? c.matrix : c.matrix + i * c.columns;
         UNROLL for (size_t first = 0; first < BATCH_VECTORS; first += STRIP) {
             doubles sums[STRIP];
             UNROLL for (size_t j = 0; j < STRIP; j++) {
-                sums[j] = line[i] * own[first + j];
+                sums[j] = row[i] * own[first + j];
             }
             for (size_t k = c.diagonal ? i : 0; k < i; k++) {
                 UNROLL for (size_t j = 0; j < STRIP; j++) {
-                    sums[j] += line[k] * ((const doubles *)c.room)[k * BATCH_VECTORS + first + j];
+                    sums[j] += row[k] * ((const doubles *)c.room)[k * BATCH_VECTORS + first + j];
                 }
             }
             UNROLL for (size_t j = 0; j < STRIP; j++) {
@@ -401,15 +402,15 @@ static double scatter_batch(const lp_component *component, const float *rows, co
     }
     for (size_t i = 0; i < c.columns; i++) {
         const doubles *own = centre_column(&c, rows, i);
-        double *line = c.diagonal ? c.matrix : c.matrix + i * c.columns;
+        double *row = c.diagonal ? c.matrix : c.matrix + i * c.columns;
         doubles weighted[BATCH_VECTORS];
         UNROLL for (size_t j = 0; j < BATCH_VECTORS; j++) {
             weighted[j] = ((const doubles *)wide)[j] * own[j];
         }
         sums[i] += dot_batch((const doubles *)wide, own);
-        line[i] += dot_batch(weighted, own);
+        row[i] += dot_batch(weighted, own);
         for (size_t k = c.diagonal ? i : 0; k < i; k++)
-            line[k] += dot_batch(weighted, (const doubles *)c.room + k * BATCH_VECTORS);
+            row[k] += dot_batch(weighted, (const doubles *)c.room + k * BATCH_VECTORS);
     }
     return total;
 }

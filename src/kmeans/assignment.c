@@ -13,7 +13,7 @@ enum {
     MOST_BOUNDS = 75000000 /* 300 MB. */
 };
 
-/* One thread's room for a row and a line of centres. */
+/* One thread's room for a row and a value for each centre. */
 typedef struct workspace {
     float *row, *bounds, *squared;
 } workspace;
@@ -86,16 +86,16 @@ static void assign_tile(lp_assignment *a, lp_scanner *scanner, const lp_rows *ro
         const size_t row = lp_rows_at(rows, i);
         const int32_t nearest = lp_scanner_nearest(scanner, i);
         const float error_bound = scanner->error_bound[i];
-        float *line = lp_scanner_line(scanner, i);
+        float *distances = lp_scanner_distances(scanner, i);
         a->of_row[row] = nearest;
-        a->upper[row] = root(line[nearest] + error_bound);
-        line[nearest] = INFINITY;
-        a->second[row] = root(a->kernels->least(line, a->stride) - error_bound);
+        a->upper[row] = root(distances[nearest] + error_bound);
+        distances[nearest] = INFINITY;
+        a->second[row] = root(a->kernels->least(distances, a->stride) - error_bound);
         if (a->lower) {
             float *lower = a->lower + row * a->stride;
 #pragma omp simd
             for (size_t c = 0; c < a->stride; c++)
-                lower[c] = root(line[c] - error_bound) + a->drift[c];
+                lower[c] = root(distances[c] - error_bound) + a->drift[c];
         }
     }
 }

@@ -4,7 +4,7 @@
 #include "base/groups.h"
 #include "base/matrix.h"
 
-/* A line of doubles for each group; zeros for an empty one. */
+/* A row of doubles for each group; zeros for an empty one. */
 lp_status lp_group_means(lp_context *ctx, lp_arena *arena, const lp_matrix *x,
                          const lp_groups *groups, double **means);
 /* A matrix of floats from one of doubles. */

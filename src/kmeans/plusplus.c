@@ -27,10 +27,10 @@ typedef struct seeding {
 
     int32_t trials[MOST_TRIALS];
     size_t trial_count;
-    lp_sketch sketch; /* Has no lines if it would not pay. */
+    lp_sketch sketch; /* Has no values if it would not pay. */
     lp_sketch_probe probes[MOST_TRIALS];
     float *gaps;        /* Squared, from each chosen row to each trial. */
-    float *would_be;    /* What `closest` would be with each trial: a line a trial. */
+    float *would_be;    /* What `closest` would be with each trial: a row a trial. */
     double *trial_sums; /* And `chunk_sums`. */
 
     /* Narrow rows are packed, and need neither `owner`, `gaps` nor `would_be`. */
@@ -60,7 +60,7 @@ static int32_t row_reaching(const seeding *s, double goal) {
 static size_t shortlist(const seeding *s, size_t t, size_t first, size_t size, float *bounds,
                         int32_t *near) {
     size_t count = 0;
-    if (s->sketch.lines) {
+    if (s->sketch.values) {
         for (size_t i = 0; i < CHUNK; i++)
             bounds[i] -= s->closest[first + i];
         const size_t found = s->kernels->at_most(bounds, CHUNK, -s->probes[t].norm, near);
@@ -82,7 +82,7 @@ static void try_chunk(const seeding *s, size_t chunk) {
     const size_t rows = s->x->rows, first = chunk * CHUNK, size = lp_min(CHUNK, rows - first);
     float bounds[MOST_TRIALS][CHUNK], squared[CHUNK];
     int32_t near[CHUNK + LP_PAD];
-    if (s->sketch.lines)
+    if (s->sketch.values)
         lp_sketch_compare(s->kernels, &s->sketch, chunk, s->probes, s->trial_count, *bounds);
     for (size_t t = 0; t < s->trial_count; t++) {
         const size_t count = shortlist(s, t, first, size, bounds[t], near);
@@ -141,9 +141,9 @@ static void choose_best_trial(const lp_context *ctx, seeding *s) {
         choose_narrow(ctx, s);
         return;
     }
-    for (size_t t = 0; s->sketch.lines && t < s->trial_count; t++)
+    for (size_t t = 0; s->sketch.values && t < s->trial_count; t++)
         s->probes[t] = lp_sketch_probe_of(&s->sketch, (size_t)s->trials[t]);
-    for (size_t i = 0; !s->sketch.lines && i < s->count; i++)
+    for (size_t i = 0; !s->sketch.values && i < s->count; i++)
         lp_row_distances(s->kernels, s->x, (size_t)s->chosen[i], s->trials, s->trial_count,
                          s->gaps + i * s->trial_count);
 #pragma omp parallel for num_threads(ctx->threads) schedule(guided) if (s->chunks > 1)

@@ -4,13 +4,13 @@
 
 #include <omp.h>
 
-enum { COORDINATES = LP_SKETCH_LINES - 1, SAMPLE = 1000, TILE = 48 };
+enum { COORDINATES = LP_SKETCH_SIZE - 1, SAMPLE = 1000, TILE = 48 };
 
 /* This share of a row's squared norm is given away, which is far more than rounding can take. */
 static const float error_bound = 1e-4F;
 
 static float *column_of(const lp_sketch *sketch, size_t row) {
-    return sketch->lines + row / LP_SKETCH_CHUNK * LP_SKETCH_CHUNK * LP_SKETCH_LINES +
+    return sketch->values + row / LP_SKETCH_CHUNK * LP_SKETCH_CHUNK * LP_SKETCH_SIZE +
            row % LP_SKETCH_CHUNK;
 }
 
@@ -21,7 +21,7 @@ static lp_status find_directions(lp_context *ctx, lp_arena *arena, const lp_matr
     lp_subspace subspace;
     LP_TRY(lp_subspace_find(ctx, arena, &all, SAMPLE, COORDINATES, &subspace));
     *centre = subspace.mean;
-    LP_TRY(lp_matrix_new(ctx, arena, LP_FLOAT, x->columns, LP_SKETCH_LINES, weights));
+    LP_TRY(lp_matrix_new(ctx, arena, LP_FLOAT, x->columns, LP_SKETCH_SIZE, weights));
     for (size_t c = 0; c < subspace.basis.rows; c++)
         for (size_t j = 0; j < x->columns; j++)
             lp_float_row(weights, j)[c] = lp_float_row(&subspace.basis, c)[j];
@@ -38,20 +38,27 @@ lp_status lp_sketch_new(lp_context *ctx, lp_arena *arena, const lp_matrix *x, lp
     float *tiles;
     LP_TRY(find_directions(ctx, &scratch, x, &centre, &weights));
     LP_NEW_GRID(ctx, &scratch, tiles, (size_t)ctx->threads, TILE * columns);
-    LP_NEW_GRID(ctx, arena, sketch->lines, lp_round_up(x->rows, LP_SKETCH_CHUNK), LP_SKETCH_LINES);
+    LP_NEW_GRID(ctx, arena, sketch->values, lp_round_up(x->rows, LP_SKETCH_CHUNK), LP_SKETCH_SIZE);
 #pragma omp parallel for num_threads(ctx->threads) schedule(guided)
     for (size_t first = 0; first < x->rows; first += TILE) {
         float *tile = tiles + (size_t)omp_get_thread_num() * TILE * columns;
-        float scores[TILE][LP_SKETCH_LINES];
+        float scores[TILE][LP_SKETCH_SIZE];
         const lp_rows part = lp_rows_slice(&all, first, lp_min(TILE, x->rows - first));
         lp_rows_load(kernels, &part, centre, tile, columns);
-        kernels->multiply(&(lp_product){part.count, LP_SKETCH_LINES, columns, tile, weights.values,
-                                        *scores, columns, LP_SKETCH_LINES, LP_SKETCH_LINES});
+        kernels->multiply(&(lp_product){.rows = part.count,
+                                        .columns = LP_SKETCH_SIZE,
+                                        .depth = columns,
+                                        .a = tile,
+                                        .b = weights.values,
+                                        .c = *scores,
+                                        .a_stride = columns,
+                                        .b_stride = LP_SKETCH_SIZE,
+                                        .c_stride = LP_SKETCH_SIZE});
         for (size_t i = 0; i < part.count; i++) {
             scores[i][COORDINATES] = lp_squared_norm(scores[i], COORDINATES) -
                                      error_bound * lp_squared_norm(tile + i * columns, columns);
-            for (size_t line = 0; line < LP_SKETCH_LINES; line++)
-                column_of(sketch, first + i)[line * LP_SKETCH_CHUNK] = scores[i][line];
+            for (size_t c = 0; c < LP_SKETCH_SIZE; c++)
+                column_of(sketch, first + i)[c * LP_SKETCH_CHUNK] = scores[i][c];
         }
     }
     return LP_OK;
@@ -68,8 +75,13 @@ lp_sketch_probe lp_sketch_probe_of(const lp_sketch *sketch, size_t row) {
 
 void lp_sketch_compare(const lp_kernels *kernels, const lp_sketch *sketch, size_t chunk,
                        const lp_sketch_probe *probes, size_t count, float *bounds) {
-    kernels->multiply(&(lp_product){count, LP_SKETCH_CHUNK, LP_SKETCH_LINES, probes->weights,
-                                    column_of(sketch, chunk * LP_SKETCH_CHUNK), bounds,
-                                    sizeof *probes / sizeof(float), LP_SKETCH_CHUNK,
-                                    LP_SKETCH_CHUNK});
+    kernels->multiply(&(lp_product){.rows = count,
+                                    .columns = LP_SKETCH_CHUNK,
+                                    .depth = LP_SKETCH_SIZE,
+                                    .a = probes->weights,
+                                    .b = column_of(sketch, chunk * LP_SKETCH_CHUNK),
+                                    .c = bounds,
+                                    .a_stride = sizeof *probes / sizeof(float),
+                                    .b_stride = LP_SKETCH_CHUNK,
+                                    .c_stride = LP_SKETCH_CHUNK});
 }

@@ -35,7 +35,12 @@ static void describe(grouping truth, grouping found, grouping both, lp_agreement
 lp_status lp_score_agreement(lp_context *ctx, const int32_t *truth, const int32_t *found,
                              size_t rows, lp_agreement *agreement) {
     LP_TRY(lp_context_check(ctx));
-    *agreement = (lp_agreement){0, 0, NAN, NAN, NAN, NAN, NAN, NAN};
+    *agreement = (lp_agreement){.rand = NAN,
+                                .adjusted_rand = NAN,
+                                .jaccard = NAN,
+                                .fowlkes_mallows = NAN,
+                                .nmi = NAN,
+                                .matched_accuracy = NAN};
     if (!truth)
         return LP_OK;
     LP_SCRATCH(scratch);

@@ -16,7 +16,8 @@ size_t lp_count_groups(const int32_t *numbers, size_t count) {
 
 lp_status lp_contingency_count(lp_context *ctx, lp_arena *arena, const int32_t *truth,
                                const int32_t *found, size_t rows, lp_contingency *table) {
-    lp_contingency t = {0, lp_count_groups(truth, rows), lp_count_groups(found, rows)};
+    lp_contingency t = {.classes = lp_count_groups(truth, rows),
+                        .clusters = lp_count_groups(found, rows)};
     LP_SCRATCH(scratch);
     int32_t *group_of, *counts;
     lp_groups groups;
@@ -55,7 +56,7 @@ typedef struct matcher {
     const lp_contingency *table;
     class_state *classes;
     int32_t *class_of;
-    int32_t *reached; /* The classes of the current search; the settled ones come first. */
+    int32_t *reached; /* The classes of the current search; those that are done come first. */
     size_t reached_count, search;
 } matcher;
 
@@ -69,22 +70,28 @@ static void reach_from(matcher *m, int32_t cluster, int64_t distance) {
             m->reached[m->reached_count++] = cell.class_number;
         else if (through >= c->distance)
             continue;
-        *c = (class_state){c->holder, c->count, c->price, m->search, through, cluster, cell.count};
+        *c = (class_state){.holder = c->holder,
+                           .count = c->count,
+                           .price = c->price,
+                           .search = m->search,
+                           .distance = through,
+                           .via = cluster,
+                           .via_count = cell.count};
     }
 }
 
-/* Moves the nearest unsettled class to position `settled`. Among equals, a free one ends the
+/* Moves the nearest open class to position `done`. Among equals, a free one ends the
  * search. */
-static class_state *settle_nearest(matcher *m, size_t settled) {
-    size_t best = settled;
-    for (size_t i = settled + 1; i < m->reached_count; i++) {
+static class_state *take_nearest(matcher *m, size_t done) {
+    size_t best = done;
+    for (size_t i = done + 1; i < m->reached_count; i++) {
         const class_state *c = &m->classes[m->reached[i]], *rival = &m->classes[m->reached[best]];
         if (2 * c->distance + (c->holder != NONE) < 2 * rival->distance + (rival->holder != NONE))
             best = i;
     }
     const int32_t nearest = m->reached[best];
-    m->reached[best] = m->reached[settled];
-    m->reached[settled] = nearest;
+    m->reached[best] = m->reached[done];
+    m->reached[done] = nearest;
     return &m->classes[nearest];
 }
 
@@ -95,18 +102,18 @@ static void add_cluster(matcher *m, int32_t cluster) {
     reach_from(m, cluster, 0);
     int64_t shortest = 0;
     int32_t last = NONE;
-    size_t settled = 0;
-    for (; settled < m->reached_count; settled++) {
-        const class_state *c = settle_nearest(m, settled);
+    size_t done = 0;
+    for (; done < m->reached_count; done++) {
+        const class_state *c = take_nearest(m, done);
         if (c->distance >= shortest)
             break;
         const int64_t onward = c->distance + (c->holder == NONE ? 0 : c->count - c->price);
-        last = onward < shortest ? m->reached[settled] : last;
+        last = onward < shortest ? m->reached[done] : last;
         shortest = onward < shortest ? onward : shortest;
         if (c->holder != NONE)
             reach_from(m, c->holder, onward);
     }
-    for (size_t i = 0; i < settled; i++)
+    for (size_t i = 0; i < done; i++)
         m->classes[m->reached[i]].price += shortest - m->classes[m->reached[i]].distance;
     if (last != NONE && m->classes[last].holder != NONE)
         m->class_of[m->classes[last].holder] = NONE;
@@ -123,7 +130,7 @@ static void add_cluster(matcher *m, int32_t cluster) {
 lp_status lp_match(lp_context *ctx, lp_arena *arena, const lp_contingency *table,
                    int32_t **class_of, size_t *right) {
     LP_SCRATCH(scratch);
-    matcher m = {table};
+    matcher m = {.table = table};
     LP_NEW(ctx, &scratch, m.classes, table->classes);
     LP_NEW(ctx, &scratch, m.reached, table->classes);
     LP_NEW(ctx, arena, m.class_of, table->clusters);

@@ -39,7 +39,7 @@ static lp_status find_centres(lp_context *ctx, lp_arena *arena, const lp_matrix 
     const size_t stride = lp_round_up(x->columns, LP_PAD);
     lp_matrix means;
     float *distances, *spare;
-    *c = (centres){0, x->columns};
+    *c = (centres){.columns = x->columns};
     LP_TRY(lp_group_means(ctx, arena, x, groups, &c->means));
     LP_TRY(lp_narrow(ctx, arena, c->means, groups->count, x->columns, &means));
     LP_NEW(ctx, arena, distances, x->rows);
@@ -69,19 +69,19 @@ static void find_rivals(void *user, const lp_patch *patch) {
     const lp_scanner *scanner = patch->scanner;
     const size_t padded = lp_round_up(patch->targets, LP_PANEL);
     for (size_t i = 0, own = patch->query; i < scanner->queries.count; i++, own++) {
-        float *line = lp_scanner_line(scanner, i);
+        float *distances = lp_scanner_distances(scanner, i);
         struct rival *rival = &c->rivals[own];
         if (own - patch->target < patch->targets)
-            line[own - patch->target] = INFINITY;
-        rival->nearest = fminf(rival->nearest, scanner->kernels->least(line, padded));
+            distances[own - patch->target] = INFINITY;
+        rival->nearest = fminf(rival->nearest, scanner->kernels->least(distances, padded));
         const float limit = powf(c->spreads[own] + c->widest, 2) / rival->ratio;
         const size_t count =
-            scanner->kernels->at_most(line, padded, fminf(limit, 1e37F), scanner->found);
+            scanner->kernels->at_most(distances, padded, fminf(limit, 1e37F), scanner->found);
         for (const int32_t *at = scanner->found; at < scanner->found + count; at++) {
             const size_t other = patch->target + (size_t)*at;
             const float both = c->spreads[own] + c->spreads[other];
-            if (line[*at] > 0 && both * both > rival->ratio * line[*at])
-                *rival = (struct rival){other, both * both / line[*at], rival->nearest};
+            if (distances[*at] > 0 && both * both > rival->ratio * distances[*at])
+                *rival = (struct rival){other, both * both / distances[*at], rival->nearest};
         }
     }
 }
@@ -111,8 +111,13 @@ static lp_status davies_bouldin(lp_context *ctx, lp_arena *arena, centres *c, lp
 lp_status lp_separation_of(lp_context *ctx, const lp_matrix *x, const int32_t *found,
                            bool every_pair, lp_separation *separation) {
     const size_t clusters = lp_count_groups(found, x->rows);
-    *separation =
-        (lp_separation){NAN, NAN, NAN, NAN, NAN, separation->mean_distances, separation->diameters};
+    *separation = (lp_separation){.davies_bouldin = NAN,
+                                  .centre_distance = NAN,
+                                  .silhouette = NAN,
+                                  .dunn = NAN,
+                                  .least_distance = NAN,
+                                  .mean_distances = separation->mean_distances,
+                                  .diameters = separation->diameters};
     LP_SCRATCH(scratch);
     int32_t *group_of;
     lp_groups groups;

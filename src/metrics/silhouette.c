@@ -24,9 +24,9 @@ typedef struct survey {
     double unit;
 } survey;
 
-static void visit_line(const survey *s, const lp_patch *patch, size_t query, float *sums) {
+static void visit_query(const survey *s, const lp_patch *patch, size_t query, float *sums) {
     const lp_toolbox_kernels *kernels = patch->scanner->kernels->toolbox;
-    const float *line = lp_scanner_line(patch->scanner, query);
+    const float *distances = lp_scanner_distances(patch->scanner, query);
     const size_t *starts = s->groups->starts, end = patch->target + patch->targets;
     row_state *row = &s->rows[starts[s->group] + patch->query + query];
     for (size_t from = lp_max(patch->target, starts[s->group]), to; from < end; from = to) {
@@ -34,7 +34,7 @@ static void visit_line(const survey *s, const lp_patch *patch, size_t query, flo
             row->group++;
         to = lp_min(end, starts[row->group + 1]);
         const size_t at = from - patch->target;
-        const lp_extent extent = kernels->add_roots(line + at, to - from, sums + at);
+        const lp_extent extent = kernels->add_roots(distances + at, to - from, sums + at);
         if (row->group == s->group) {
             row->own += extent.sum;
             row->widest = extent.most > row->widest ? extent.most : row->widest;
@@ -54,7 +54,7 @@ static void visit_patch(void *user, const lp_patch *patch) {
     const size_t rows = s->groups->starts[s->groups->count];
     float sums[LP_SPAN] = {0};
     for (size_t query = 0; query < patch->scanner->queries.count; query++)
-        visit_line(s, patch, query, sums);
+        visit_query(s, patch, query, sums);
     int64_t *totals = s->sums + (size_t)omp_get_thread_num() * rows + patch->target;
     const double scale = 1 / s->unit;
     for (size_t i = 0; i < patch->targets; i++)
@@ -120,7 +120,7 @@ lp_status lp_score_pairs(lp_context *ctx, const lp_matrix *x, const lp_groups *g
                          lp_separation *separation) {
     LP_SCRATCH(scratch);
     const lp_rows sorted = {*x, groups->members, x->rows};
-    survey s = {groups};
+    survey s = {.groups = groups};
     lp_pairs pairs;
     LP_TRY(set_up(ctx, &scratch, x, &s));
     LP_TRY(lp_pairs_new(ctx, &scratch, x, &sorted, &pairs));

@@ -125,10 +125,11 @@ float lp_scanner_exact(lp_scanner *scanner, size_t query, size_t target) {
 }
 
 int32_t lp_scanner_nearest(lp_scanner *scanner, size_t query) {
-    const float *line = lp_scanner_line(scanner, query);
+    const float *distances = lp_scanner_distances(scanner, query);
     const size_t padded = scanner->targets->padded;
-    const float limit = scanner->kernels->least(line, padded) + 2 * scanner->error_bound[query];
-    const size_t rivals = scanner->kernels->at_most(line, padded, limit, scanner->found);
+    const float limit =
+        scanner->kernels->least(distances, padded) + 2 * scanner->error_bound[query];
+    const size_t rivals = scanner->kernels->at_most(distances, padded, limit, scanner->found);
     int32_t nearest = scanner->found[0];
     float least = INFINITY;
     for (size_t i = 0; rivals > 1 && i < rivals; i++) {

@@ -29,8 +29,8 @@ typedef struct lp_scanner {
     lp_rows queries;
     float error_bound[LP_TILE];
     size_t stride;  /* Of `squared`: the most targets that can be measured at once. */
-    float *squared; /* A line for each query. */
-    int32_t *found; /* Spare room for one line of positions. */
+    float *squared; /* A row for each query. */
+    int32_t *found; /* Spare room for a position for each target. */
     float *tile, *row;
 } lp_scanner;
 
@@ -46,7 +46,7 @@ float lp_scanner_exact(lp_scanner *scanner, size_t query, size_t target);
 /* After measuring all the targets: the query's nearest, or the first of several that tie. */
 int32_t lp_scanner_nearest(lp_scanner *scanner, size_t query);
 
-static inline float *lp_scanner_line(const lp_scanner *scanner, size_t query) {
+static inline float *lp_scanner_distances(const lp_scanner *scanner, size_t query) {
     return scanner->squared + query * scanner->stride;
 }
 

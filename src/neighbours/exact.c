@@ -50,7 +50,8 @@ static void measure_values(lp_scanner *scanner, size_t first, size_t count) {
     measure_with(scanner->kernels->toolbox->differences, scanner, columns, columns, first, count);
 }
 
-const lp_exact_form lp_exact_differences = {pack_values, load_values, measure_values};
+const lp_exact_form lp_exact_differences = {
+    .pack = pack_values, .load = load_values, .measure = measure_values};
 
 /* The instruction multiplies unsigned by signed bytes, so targets are packed as y - 128, and
  * |x - y|^2 is (|x|^2 - 256 sum(x)) + |y|^2 - 2 x.(y - 128). Each row ends with its own term. */
@@ -96,7 +97,8 @@ static void measure_bytes(lp_scanner *scanner, size_t first, size_t count) {
 }
 
 const lp_exact_form *lp_exact_form_for(const lp_matrix *queries, const lp_matrix *targets) {
-    static const lp_exact_form form = {pack_bytes, load_bytes, measure_bytes};
+    static const lp_exact_form form = {
+        .pack = pack_bytes, .load = load_bytes, .measure = measure_bytes};
     const bool serves = queries->type == LP_BYTE && targets->type == LP_BYTE &&
                         targets->columns >= LEAST_BYTES && targets->columns <= MOST_BYTES;
     return serves && lp_kernels_pick()->toolbox->byte_squares ? &form : &lp_exact_differences;

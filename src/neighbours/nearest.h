@@ -3,7 +3,7 @@
 
 #include "neighbours/distance.h"
 
-/* A line of k for each query, nearest first; ties go to the earlier target. */
+/* A list of k for each query, nearest first; ties go to the earlier target. */
 typedef struct lp_neighbours {
     size_t rows, k;
     int32_t *index; /* Positions among the targets; -1 where none has been found. */
@@ -13,33 +13,34 @@ typedef struct lp_neighbours {
 lp_status lp_neighbours_new(lp_context *ctx, lp_arena *arena, size_t rows, size_t k,
                             lp_neighbours *neighbours);
 
-/* Puts a target in its place on a query's line, if it is near enough to have one. */
+/* Puts a target in its place on a query's list, if it is near enough to have one. */
 static inline void lp_neighbours_offer(lp_neighbours *neighbours, size_t query, int32_t target,
                                        float squared) {
     int32_t *index = neighbours->index + query * neighbours->k;
-    float *line = neighbours->squared + query * neighbours->k;
+    float *listed = neighbours->squared + query * neighbours->k;
     size_t at = neighbours->k;
-    for (; at && (squared < line[at - 1] || (squared == line[at - 1] && target < index[at - 1]));
+    for (;
+         at && (squared < listed[at - 1] || (squared == listed[at - 1] && target < index[at - 1]));
          at--)
         if (at < neighbours->k) {
-            line[at] = line[at - 1];
+            listed[at] = listed[at - 1];
             index[at] = index[at - 1];
         }
     if (at < neighbours->k) {
-        line[at] = squared;
+        listed[at] = squared;
         index[at] = target;
     }
 }
 
-/* The squared distance that a target must not exceed to get on a query's line. */
+/* The squared distance that a target must not exceed to get on a query's list. */
 static inline float lp_neighbours_reach(const lp_neighbours *neighbours, size_t query) {
     return neighbours->squared[(query + 1) * neighbours->k - 1];
 }
 
-/* Offers a query the targets that the scanner has measured for its line `line`, at their measured
+/* Offers a query the targets that the scanner has measured for its query `place`, at their measured
  * distances, with `offset` added to their positions. */
-void lp_neighbours_gather(lp_neighbours *neighbours, size_t query, lp_scanner *scanner, size_t line,
-                          size_t offset);
+void lp_neighbours_gather(lp_neighbours *neighbours, size_t query, lp_scanner *scanner,
+                          size_t place, size_t offset);
 
 /* By measuring every pair. `k` is at most the number of targets. A query that is a target too finds
  * itself. */

@@ -17,7 +17,9 @@ static void scan_tile(const lp_pairs *pairs, const lp_rows *queries, size_t firs
                       lp_patch_visitor *visit, void *user) {
     const size_t count = pairs->targets.rows.count, from = pairs->triangle ? first : pairs->from;
     const lp_rows tile = lp_rows_slice(queries, first, lp_min(LP_TILE, queries->count - first));
-    lp_patch patch = {&pairs->scanners[omp_get_thread_num()], first, from - from % LP_PANEL};
+    lp_patch patch = {.scanner = &pairs->scanners[omp_get_thread_num()],
+                      .query = first,
+                      .target = from - from % LP_PANEL};
     lp_scanner_load(patch.scanner, &pairs->targets, &tile);
     for (; patch.target < count; patch.target += LP_SPAN) {
         patch.targets = lp_min(LP_SPAN, count - patch.target);
@@ -42,14 +44,14 @@ lp_status lp_pairs_scan(lp_context *ctx, const lp_pairs *pairs, const lp_rows *q
 static void copy_patch(void *squared, const lp_patch *patch) {
     for (size_t i = 0; i < patch->scanner->queries.count; i++)
         memcpy(lp_float_row(squared, patch->query + i) + patch->target,
-               lp_scanner_line(patch->scanner, i),
+               lp_scanner_distances(patch->scanner, i),
                lp_round_up(patch->targets, LP_PANEL) * sizeof(float));
 }
 
 static void copy_roots(void *distances, const lp_patch *patch) {
     lp_scanner *scanner = patch->scanner;
     for (size_t i = 0; i < scanner->queries.count; i++)
-        scanner->kernels->toolbox->roots(lp_scanner_line(scanner, i), patch->targets);
+        scanner->kernels->toolbox->roots(lp_scanner_distances(scanner, i), patch->targets);
     copy_patch(distances, patch);
 }
 

@@ -9,11 +9,11 @@ enum { LP_SPAN = 512 }; /* The most targets in a patch. */
 typedef struct lp_patch {
     lp_scanner *scanner;
     size_t query, target;
-    size_t targets; /* Lines go on with infinities to the end of their last panel. */
+    size_t targets; /* Rows go on with infinities to the end of their last panel. */
 } lp_patch;
 
 /* Is called from several threads at a time, but one query's patches come from one, in order. It
- * may overwrite the lines. */
+ * may overwrite the rows. */
 typedef void lp_patch_visitor(void *user, const lp_patch *patch);
 
 typedef struct lp_pairs {
@@ -32,7 +32,7 @@ lp_status lp_pairs_new(lp_context *ctx, lp_arena *arena, const lp_matrix *querie
 lp_status lp_pairs_scan(lp_context *ctx, const lp_pairs *pairs, const lp_rows *queries,
                         lp_patch_visitor *visit, void *user);
 
-/* The squared distances between all rows, or their roots. Lines are padded to whole panels with
+/* The squared distances between all rows, or their roots. Rows are padded to whole panels with
  * infinities. */
 lp_status lp_pairs_matrix(lp_context *ctx, lp_arena *arena, const lp_rows *rows, bool roots,
                           lp_matrix *matrix);

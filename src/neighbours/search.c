@@ -78,7 +78,11 @@ static lp_status by_tree(lp_context *ctx, const lp_matrix *queries, const lp_mat
 #pragma omp parallel for num_threads(ctx->threads) schedule(dynamic, 32)
     for (size_t node = 0; node < from.node_count; node++) {
         const size_t own = (size_t)omp_get_thread_num() * size;
-        const lp_shortlists lists = {NULL, to.columns, neighbours->k, squared + own, index + own};
+        const lp_shortlists lists = {.queries = NULL,
+                                     .columns = to.columns,
+                                     .k = neighbours->k,
+                                     .squared = squared + own,
+                                     .index = index + own};
         if (!from.nodes[node].right)
             search_leaf(&from, node, &to, lists, neighbours);
     }
@@ -89,11 +93,11 @@ static void gather(void *neighbours, const lp_patch *patch) {
     lp_scanner *scanner = patch->scanner;
     const size_t padded = lp_round_up(patch->targets, LP_PANEL);
     for (size_t i = 0, query = patch->query; i < scanner->queries.count; i++, query++) {
-        const float *line = lp_scanner_line(scanner, i);
+        const float *distances = lp_scanner_distances(scanner, i);
         const size_t count = scanner->kernels->at_most(
-            line, padded, lp_neighbours_reach(neighbours, query), scanner->found);
+            distances, padded, lp_neighbours_reach(neighbours, query), scanner->found);
         for (const int32_t *at = scanner->found; at < scanner->found + count; at++)
-            lp_neighbours_offer(neighbours, query, (int32_t)patch->target + *at, line[*at]);
+            lp_neighbours_offer(neighbours, query, (int32_t)patch->target + *at, distances[*at]);
     }
 }
 

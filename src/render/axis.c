@@ -6,7 +6,7 @@ static const double margin = 0.04;
 static const double round_factors[] = {1, 2, 5, 10};
 
 lp_scale lp_scale_new(const lp_axis *axis) {
-    return (lp_scale){axis, INFINITY, -INFINITY};
+    return (lp_scale){.axis = axis, .low = INFINITY, .high = -INFINITY};
 }
 
 static double warp(const lp_scale *scale, double value) {

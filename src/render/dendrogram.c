@@ -30,9 +30,12 @@ static size_t grow(const lp_partition *p, const int32_t *colours, int32_t *paren
         const lp_merge merge = p->merges[i];
         const size_t left = branch_of[lp_sets_root(parents, merge.a)];
         const size_t right = branch_of[lp_sets_root(parents, merge.b)];
-        branches[count] = (branch){
-            left, right, branches[left].leaves + branches[right].leaves, .height = merge.height,
-            .colour = i < p->rows - p->clusters ? colours[merge.a] : LP_NOISE};
+        branches[count] =
+            (branch){.left = left,
+                     .right = right,
+                     .leaves = branches[left].leaves + branches[right].leaves,
+                     .height = merge.height,
+                     .colour = i < p->rows - p->clusters ? colours[merge.a] : LP_NOISE};
         lp_sets_join(parents, merge.a, merge.b);
         branch_of[lp_sets_root(parents, merge.a)] = count++;
     }
@@ -71,10 +74,16 @@ lp_status lp_dendrogram_write(lp_context *ctx, FILE *stream, const lp_partition 
         *paint++ = right.colour;
         *paint++ = b->colour;
     }
-    const lp_series series = {LP_MARK_SEGMENTS, NULL, points, x, y, .classes = paints};
+    const lp_series series = {
+        .mark = LP_MARK_SEGMENTS, .count = points, .x = x, .y = y, .classes = paints};
     const char *title;
     LP_TRY(lp_format(ctx, &scratch, &title, "The last %zu merges", count / 2));
-    return lp_plot_write(
-        ctx, stream,
-        &(lp_plot){title, {.bare = true}, {"Height"}, &series, 1, .width = width, .height = 320});
+    return lp_plot_write(ctx, stream,
+                         &(lp_plot){.title = title,
+                                    .x = {.bare = true},
+                                    .y = {.title = "Height"},
+                                    .series = &series,
+                                    .series_count = 1,
+                                    .width = width,
+                                    .height = 320});
 }

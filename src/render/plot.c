@@ -32,9 +32,10 @@ static double flow_legend(FILE *stream, const lp_plot *plot, double left, double
     const size_t classes = plot->class_count <= LP_COLOURS ? plot->class_count : 0;
     double x = INFINITY, height = 0;
     for (size_t i = 0; i < classes + plot->series_count; i++) {
-        const lp_series entry = i < classes
-                                    ? (lp_series){LP_MARK_POINTS, plot->class_names[i], .colour = i}
-                                    : plot->series[i - classes];
+        const lp_series entry =
+            i < classes
+                ? (lp_series){.mark = LP_MARK_POINTS, .name = plot->class_names[i], .colour = i}
+                : plot->series[i - classes];
         if (!entry.name)
             continue;
         const double width = fmin(SAMPLE + lp_text_width(entry.name, SIZE_MAX), right - left);
@@ -139,7 +140,8 @@ static void draw_axes(const lp_frame *frame, const lp_ticks *x, const lp_ticks *
 lp_status lp_plot_write(lp_context *ctx, FILE *stream, const lp_plot *plot) {
     const double width = plot->width ? plot->width : 720;
     const double height = plot->height ? plot->height : 400;
-    lp_frame frame = {stream, plot, lp_scale_new(&plot->x), lp_scale_new(&plot->y)};
+    lp_frame frame = {
+        .stream = stream, .plot = plot, .x = lp_scale_new(&plot->x), .y = lp_scale_new(&plot->y)};
     lp_ticks x, y;
     fit_ranges(&frame);
     lay_out(&frame, width, height, &x, &y);

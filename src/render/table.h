@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-/* Cells are added line by line; the first line is the header. */
+/* Cells are added row by row; the first row is the header. */
 typedef struct lp_table {
     lp_arena *arena;
     size_t columns;

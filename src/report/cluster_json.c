@@ -61,7 +61,7 @@ typedef struct list_writer {
 
 static list_writer list_begin(FILE *stream, const char *key) {
     fprintf(stream, ", \"%s\": [", key);
-    return (list_writer){stream};
+    return (list_writer){.stream = stream};
 }
 
 static inline void list_add(list_writer *list, int32_t value) {

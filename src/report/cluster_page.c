@@ -115,13 +115,14 @@ static lp_status plot_curves(lp_context *ctx, FILE *stream, const lp_variant *va
     }
     lp_page_grid_begin(stream);
     for (size_t i = 0; i < LP_COUNT(titles); i++) {
-        const lp_series curve = {LP_MARK_LINE, NULL, count, clusters, figures + i * count};
+        const lp_series curve = {
+            .mark = LP_MARK_LINE, .count = count, .x = clusters, .y = figures + i * count};
         if (!isnan(curve.y[count - 1]))
             LP_TRY(lp_plot_write(ctx, stream,
-                                 &(lp_plot){titles[i],
-                                            {"Clusters"},
+                                 &(lp_plot){.title = titles[i],
+                                            .x = {.title = "Clusters"},
                                             .series = &curve,
-                                            1,
+                                            .series_count = 1,
                                             .width = LP_HALF_WIDTH,
                                             .height = 280}));
     }

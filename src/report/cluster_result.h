@@ -33,13 +33,13 @@ lp_status lp_variants_print(lp_context *ctx, FILE *stream, const lp_variant *var
 /* `row,cluster`, and the label, core flag and density where they apply. */
 void lp_assignments_print(FILE *stream, const lp_clustering *clustering, const lp_split *split);
 
-/* A title and a value a line: all that is known of one clustering. */
+/* A title and a value a row: all that is known of one clustering. */
 lp_status lp_figures_table(lp_context *ctx, lp_arena *arena, const lp_clustering *clustering,
                            lp_table *table);
-/* A line for each cluster, up to `most`. */
+/* A row for each cluster, up to `most`. */
 lp_status lp_clusters_table(lp_context *ctx, lp_arena *arena, const lp_clustering *clustering,
                             size_t most, lp_table *table);
-/* A line for each variant. */
+/* A row for each variant. */
 lp_status lp_variants_table(lp_context *ctx, lp_arena *arena, const lp_variant *variants,
                             size_t count, lp_table *table);
 

@@ -41,7 +41,7 @@ lp_status lp_figures_table(lp_context *ctx, lp_arena *arena, const lp_clustering
         cores.right += p->core[row];
     for (size_t row = 0; row < anomalies.count; row++)
         anomalies.right += lp_is_anomaly(p, row);
-    *table = (lp_table){arena, 2, 1};
+    *table = (lp_table){.arena = arena, .columns = 2, .text_columns = 1};
     LP_TRY(
         lp_table_add_all(ctx, table, (const char *[]){"Method", c->options.method, "Rows", NULL}));
     LP_TRY(lp_table_add(ctx, table, "%zu", p->rows));
@@ -79,7 +79,7 @@ lp_status lp_clusters_table(lp_context *ctx, lp_arena *arena, const lp_clusterin
     LP_NEW(ctx, arena, sizes, p->clusters + 1);
     for (size_t row = 0; row < p->rows; row++)
         sizes[p->assignments[row] + 1]++;
-    *table = (lp_table){arena, .text_columns = c->class_of ? 2 : 1};
+    *table = (lp_table){.arena = arena, .text_columns = c->class_of ? 2 : 1};
     LP_TRY(lp_table_add_all(ctx, table,
                             (const char *[]){"Cluster", c->class_of ? "Label" : NULL, NULL}));
     LP_TRY(lp_table_add_all(ctx, table, (const char *[]){"Rows", centres ? "Centre" : NULL, NULL}));
@@ -119,7 +119,7 @@ static double variant_figure(const lp_clustering *c, size_t column) {
 lp_status lp_variants_table(lp_context *ctx, lp_arena *arena, const lp_variant *variants,
                             size_t count, lp_table *table) {
     bool known[LP_COUNT(variant_titles)] = {0};
-    *table = (lp_table){arena, .text_columns = 1};
+    *table = (lp_table){.arena = arena, .text_columns = 1};
     LP_TRY(lp_table_add(ctx, table, "Setting"));
     for (size_t column = 0; column < LP_COUNT(known); column++) {
         for (size_t i = 0; i < count; i++)

@@ -80,9 +80,9 @@ static lp_status write_steps(lp_context *ctx, FILE *stream, const lp_gains *gain
                      "For speed, a sample on this page is of about %zu pool rows; labelprop sweep "
                      "uses them all.",
                      gains->sample);
-    const lp_series bars = {LP_MARK_BARS, NULL, gains->steps, gains->accuracies};
+    const lp_series bars = {.mark = LP_MARK_BARS, .count = gains->steps, .x = gains->accuracies};
     return lp_plot_write(ctx, stream,
-                         &(lp_plot){.x = {"Accuracy", .percent = true, .high = 1},
+                         &(lp_plot){.x = {.title = "Accuracy", .percent = true, .high = 1},
                                     .y = {.names = gains->titles, .name_count = gains->steps},
                                     .series = &bars,
                                     .series_count = 1,
@@ -96,16 +96,22 @@ static lp_status write_percentiles(lp_context *ctx, FILE *stream, const lp_run *
     lp_page_text(stream, "A lower percentile trains on fewer and surer labels. This run kept %g%%.",
                  run->options.percentile);
 
-    const lp_series lines[] = {
-        {LP_MARK_LINE,
-         gains->sample ? "After training on a sample of the kept labels"
-                       : "After training on the kept labels",
-         gains->refit_count, gains->refit_percentiles, gains->refit_accuracies},
-        {LP_MARK_LINE, "Of the kept labels themselves", gains->percentile_count, gains->percentiles,
-         gains->kept_right, .colour = 1}};
+    const lp_series lines[] = {{.mark = LP_MARK_LINE,
+                                .name = gains->sample
+                                            ? "After training on a sample of the kept labels"
+                                            : "After training on the kept labels",
+                                .count = gains->refit_count,
+                                .x = gains->refit_percentiles,
+                                .y = gains->refit_accuracies},
+                               {.mark = LP_MARK_LINE,
+                                .name = "Of the kept labels themselves",
+                                .count = gains->percentile_count,
+                                .x = gains->percentiles,
+                                .y = gains->kept_right,
+                                .colour = 1}};
     return lp_plot_write(ctx, stream,
-                         &(lp_plot){.x = {"Percentile kept", .high = 102},
-                                    .y = {"Accuracy", .percent = true},
+                         &(lp_plot){.x = {.title = "Percentile kept", .high = 102},
+                                    .y = {.title = "Accuracy", .percent = true},
                                     .series = lines,
                                     .series_count = gains->percentile_count ? 2 : 1,
                                     .width = LP_FULL_WIDTH,

@@ -56,17 +56,22 @@ static lp_status list_lines(lp_context *ctx, const report *r, lp_series **lines,
     LP_NEW(ctx, r->arena, *lines, sweep->method_count + 2);
     for (*count = 0; *count < sweep->method_count; ++*count) {
         const lp_curve *c = &costs->curves[*count];
-        (*lines)[*count] = (lp_series){LP_MARK_LINE, sweep->methods[*count].name,
-                                       c->count,     c->answers,
-                                       c->mean,      c->low,
-                                       c->high,      .colour = *count};
+        (*lines)[*count] = (lp_series){.mark = LP_MARK_LINE,
+                                       .name = sweep->methods[*count].name,
+                                       .count = c->count,
+                                       .x = c->answers,
+                                       .y = c->mean,
+                                       .low = c->low,
+                                       .high = c->high,
+                                       .colour = *count};
     }
     LP_TRY(lp_format(ctx, r->arena, &name, "target: %g%%", 100 * costs->prices.target));
-    (*lines)[(*count)++] =
-        (lp_series){LP_MARK_LEVEL, name, 1, .y = &costs->prices.target, .colour = 1};
+    (*lines)[(*count)++] = (lp_series){
+        .mark = LP_MARK_LEVEL, .name = name, .count = 1, .y = &costs->prices.target, .colour = 1};
     LP_TRY(lp_format(ctx, r->arena, &name, "every label: %.2f%%", 100 * costs->ceiling));
     if (sweep->has_test)
-        (*lines)[(*count)++] = (lp_series){LP_MARK_LEVEL, name, 1, .y = &costs->ceiling};
+        (*lines)[(*count)++] =
+            (lp_series){.mark = LP_MARK_LEVEL, .name = name, .count = 1, .y = &costs->ceiling};
     return LP_OK;
 }
 
@@ -83,14 +88,15 @@ static lp_status add_curves(lp_context *ctx, const report *r, bool errors) {
         if (line->mark == LP_MARK_LEVEL && line->y[0] <= 0)
             line->name = NULL; /* A log axis has no place for it. */
     }
-    return add_plot(
-        ctx, r, errors ? "error" : "cost",
-        &(lp_plot){.x = {"Answers (log scale)", .log = true},
-                   .y = {titles[r->costs->sweep->has_test][errors], errors, .percent = true},
-                   .series = lines,
-                   .series_count = count,
-                   .width = LP_FULL_WIDTH,
-                   .height = 440});
+    return add_plot(ctx, r, errors ? "error" : "cost",
+                    &(lp_plot){.x = {.title = "Answers (log scale)", .log = true},
+                               .y = {.title = titles[r->costs->sweep->has_test][errors],
+                                     .log = errors,
+                                     .percent = true},
+                               .series = lines,
+                               .series_count = count,
+                               .width = LP_FULL_WIDTH,
+                               .height = 440});
 }
 
 /* One budget makes no curves, and the methods are easier to compare as bars. */
@@ -111,16 +117,20 @@ static lp_status add_bars(lp_context *ctx, const report *r, bool errors) {
     }
     for (size_t i = 0; errors && i < 3 * count; i++)
         values[i] = 1 - values[i];
-    const lp_series bars = {
-        LP_MARK_BARS, NULL, count, values, .low = values + count, .high = values + 2 * count};
-    return add_plot(
-        ctx, r, errors ? "error" : "cost",
-        &(lp_plot){.x = {titles[sweep->has_test][errors], .percent = true, .high = errors ? 0 : 1},
-                   .y = {.names = names, .name_count = count},
-                   .series = &bars,
-                   .series_count = 1,
-                   .width = LP_FULL_WIDTH,
-                   .height = 60 + 28 * (double)count});
+    const lp_series bars = {.mark = LP_MARK_BARS,
+                            .count = count,
+                            .x = values,
+                            .low = values + count,
+                            .high = values + 2 * count};
+    return add_plot(ctx, r, errors ? "error" : "cost",
+                    &(lp_plot){.x = {.title = titles[sweep->has_test][errors],
+                                     .percent = true,
+                                     .high = errors ? 0 : 1},
+                               .y = {.names = names, .name_count = count},
+                               .series = &bars,
+                               .series_count = 1,
+                               .width = LP_FULL_WIDTH,
+                               .height = 60 + 28 * (double)count});
 }
 
 static lp_status add_costs(lp_context *ctx, const report *r, const lp_table *table) {
@@ -154,7 +164,7 @@ lp_status lp_sweep_report(lp_context *ctx, lp_outputs *outputs, const char *fold
                           const lp_costs *costs, const lp_sweep_tables *tables, char *const *argv) {
     const lp_sweep *sweep = costs->sweep;
     LP_SCRATCH(scratch);
-    report r = {&scratch, outputs, folder, costs};
+    report r = {.arena = &scratch, .outputs = outputs, .folder = folder, .costs = costs};
     LP_TRY(open_file(ctx, &r, "report", "html", &r.page));
     LP_TRY(begin_page(ctx, &r));
     const bool curves = costs->curves[0].count > 1;

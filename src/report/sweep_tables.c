@@ -98,7 +98,9 @@ static lp_status tabulate_differences(lp_context *ctx, const lp_costs *costs, lp
 
 lp_status lp_sweep_tabulate(lp_context *ctx, lp_arena *arena, const lp_costs *costs,
                             lp_sweep_tables *tables) {
-    *tables = (lp_sweep_tables){{arena, 5, 1}, {arena, 6, 1}, {arena, 5, 2}};
+    *tables = (lp_sweep_tables){.accuracy = {.arena = arena, .columns = 5, .text_columns = 1},
+                                .cost = {.arena = arena, .columns = 6, .text_columns = 1},
+                                .differences = {.arena = arena, .columns = 5, .text_columns = 2}};
     LP_TRY(tabulate_accuracy(ctx, costs, &tables->accuracy));
     LP_TRY(tabulate_cost(ctx, costs, &tables->cost));
     return tabulate_differences(ctx, costs, &tables->differences);

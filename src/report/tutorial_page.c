@@ -12,7 +12,7 @@ static size_t rows_right(const lp_lesson *lesson, size_t step, size_t column) {
 
 lp_status lp_lesson_tabulate(lp_context *ctx, lp_arena *arena, const lp_lesson *lesson,
                              lp_table *table) {
-    *table = (lp_table){arena, LP_COUNT(columns), 1};
+    *table = (lp_table){.arena = arena, .columns = LP_COUNT(columns), .text_columns = 1};
     LP_TRY(lp_table_add(ctx, table, "Test rows right, of %zu", lesson->typed.test[0].count));
     LP_TRY(lp_table_add_all(ctx, table, columns));
     for (size_t step = 0; step < LP_TUTORIAL_STEPS; step++) {
@@ -33,7 +33,10 @@ static lp_status write_ladder(lp_context *ctx, FILE *stream, const lp_lesson *le
     double accuracies[SETS][LP_TUTORIAL_STEPS];
     lp_series bars[SETS];
     for (size_t set = 0; set < SETS; set++) {
-        bars[set] = (lp_series){LP_MARK_BARS, columns[set], LP_TUTORIAL_STEPS, accuracies[set],
+        bars[set] = (lp_series){.mark = LP_MARK_BARS,
+                                .name = columns[set],
+                                .count = LP_TUTORIAL_STEPS,
+                                .x = accuracies[set],
                                 .colour = set};
         for (size_t step = 0; step < LP_TUTORIAL_STEPS; step++) {
             titles[step] = lp_tutorial_steps[step].title;
@@ -42,7 +45,7 @@ static lp_status write_ladder(lp_context *ctx, FILE *stream, const lp_lesson *le
         }
     }
     return lp_plot_write(ctx, stream,
-                         &(lp_plot){.x = {"Test accuracy", .percent = true, .high = 1},
+                         &(lp_plot){.x = {.title = "Test accuracy", .percent = true, .high = 1},
                                     .y = {.names = titles, .name_count = LP_TUTORIAL_STEPS},
                                     .series = bars,
                                     .series_count = SETS,
@@ -62,16 +65,22 @@ static lp_status write_grid(lp_context *ctx, FILE *stream, const lp_grid *grid) 
                  "rows. Trained on the whole pool, they get %zu of the %zu test rows right.",
                  LP_GRID_FOLDS, grid->best, grid->validation[best].right,
                  grid->validation[best].count, grid->test.right, grid->test.count);
-    const lp_series series[] = {{LP_MARK_LINE, NULL, LP_GRID_SIZE, centres, errors},
-                                {LP_MARK_CENTRES, "best", 1, &centres[best], &errors[best]}};
+    const lp_series series[] = {
+        {.mark = LP_MARK_LINE, .count = LP_GRID_SIZE, .x = centres, .y = errors},
+        {.mark = LP_MARK_CENTRES,
+         .name = "best",
+         .count = 1,
+         .x = &centres[best],
+         .y = &errors[best]}};
     return lp_plot_write(
         ctx, stream,
-        &(lp_plot){.x = {"Centres"},
-                   .y = {"Cross-validated error (log scale)", .log = true, .percent = true},
-                   .series = series,
-                   .series_count = LP_COUNT(series),
-                   .width = LP_FULL_WIDTH,
-                   .height = 320});
+        &(lp_plot){
+            .x = {.title = "Centres"},
+            .y = {.title = "Cross-validated error (log scale)", .log = true, .percent = true},
+            .series = series,
+            .series_count = LP_COUNT(series),
+            .width = LP_FULL_WIDTH,
+            .height = 320});
 }
 
 lp_status lp_lesson_page(lp_context *ctx, FILE *stream, const lp_lesson *lesson,

@@ -52,7 +52,8 @@ static lp_status save_voters(lp_context *ctx, const lp_clustering *c, const int3
                                 .margin = o->neighbors ? 0 : o->eps,
                                 .has_noise = 1,
                                 .max_distance = o->max_distance};
-    return lp_vote_save(ctx, &voters, classes, p->core ? cores : (lp_vote_rule){1}, store);
+    return lp_vote_save(ctx, &voters, classes, p->core ? cores : (lp_vote_rule){.voters = 1},
+                        store);
 }
 
 static lp_status save_rule(lp_context *ctx, const lp_clustering *c, int32_t *class_of,
@@ -60,7 +61,8 @@ static lp_status save_rule(lp_context *ctx, const lp_clustering *c, int32_t *cla
     if (c->method->rule == LP_NEAREST_CENTRE) {
         /* The second nearest never wins, but tells how clear the case is. */
         const lp_rows centres = lp_all_rows(&c->centres);
-        return lp_vote_save(ctx, &centres, class_of, (lp_vote_rule){2, .by_nearness = 1}, store);
+        return lp_vote_save(ctx, &centres, class_of, (lp_vote_rule){.voters = 2, .by_nearness = 1},
+                            store);
     }
     if (c->method->rule != LP_LIKELIEST)
         return save_voters(ctx, c, class_of, store);
@@ -92,7 +94,7 @@ lp_status lp_clustering_assign(lp_context *ctx, const lp_clustering *clustering,
     LP_TRY(lp_context_check(ctx));
     LP_SCRATCH(scratch);
     LP_AUTO(lp_model_release) lp_model *model = NULL;
-    lp_prediction prediction = {assignments};
+    lp_prediction prediction = {.classes = assignments};
     LP_NEW(ctx, &scratch, prediction.confidence, data->values.rows);
     LP_TRY(make_model(ctx, clustering, false, &model));
     LP_TRY(lp_model_predict(ctx, model, data, prediction));

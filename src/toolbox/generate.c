@@ -133,7 +133,7 @@ lp_status lp_generate(lp_context *ctx, const lp_generate_options *options, lp_da
     const struct shape *shape;
     LP_CHOOSE(ctx, &shape_choices, options->shape, shape);
     LP_SCRATCH(scratch);
-    plan p = {*options, .random = lp_random_seeded(ctx->seed)};
+    plan p = {.options = *options, .random = lp_random_seeded(ctx->seed)};
     LP_AUTO(lp_data_release) lp_data *made = NULL;
     lp_matrix x;
     int32_t *order;

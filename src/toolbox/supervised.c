@@ -50,10 +50,11 @@ static lp_status gather(lp_context *ctx, lp_arena *arena, const lp_prepared *pre
             index[count] = (int32_t)row;
             classes[count++] = places[data->labels[row]];
         }
-    *training = (lp_training){{prepared->features, count < data->values.rows ? index : NULL, count},
-                              classes,
-                              sorted->names.count,
-                              lp_features_scale(&prepared->store)};
+    *training =
+        (lp_training){.rows = {prepared->features, count < data->values.rows ? index : NULL, count},
+                      .classes = classes,
+                      .class_count = sorted->names.count,
+                      .scale = lp_features_scale(&prepared->store)};
     return LP_OK;
 }
 
@@ -72,7 +73,7 @@ lp_status lp_classify_prepared(lp_context *ctx, const lp_prepared *prepared,
         if (options->neighbors > training.rows.count)
             lp_note(ctx, "only %zu rows have labels, so all of them vote", training.rows.count);
         LP_TRY(lp_vote_save(ctx, &training.rows, training.classes,
-                            (lp_vote_rule){(double)options->neighbors}, &m->store));
+                            (lp_vote_rule){.voters = (double)options->neighbors}, &m->store));
     }
     *model = LP_TAKE(m);
     return LP_OK;

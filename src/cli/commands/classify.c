@@ -69,9 +69,9 @@ static lp_status classify(cli *app) {
 }
 
 const cli_command cli_classify = {
-    {"classify", "train a classifier on every label, and score it"},
-    "DATA",
-    1,
-    1,
-    classify,
-    {lp_classify_settings, cli_judging_settings, cli_out_settings, cli_data_settings}};
+    .choice = {"classify", "train a classifier on every label, and score it"},
+    .operands = "DATA",
+    .least = 1,
+    .most = 1,
+    .run = classify,
+    .tables = {lp_classify_settings, cli_judging_settings, cli_out_settings, cli_data_settings}};

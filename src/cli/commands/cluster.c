@@ -157,10 +157,11 @@ static lp_status cluster(cli *app) {
 }
 
 const cli_command cli_cluster = {
-    {"cluster", "group the rows without labels; a comma list for an option compares its values"},
-    "DATA",
-    1,
-    1,
-    cluster,
-    {lp_cluster_settings, feature_settings, cli_judging_settings, cli_out_settings,
-     cli_data_settings}};
+    .choice = {"cluster",
+               "group the rows without labels; a comma list for an option compares its values"},
+    .operands = "DATA",
+    .least = 1,
+    .most = 1,
+    .run = cluster,
+    .tables = {lp_cluster_settings, feature_settings, cli_judging_settings, cli_out_settings,
+               cli_data_settings}};

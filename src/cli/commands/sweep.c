@@ -48,8 +48,9 @@ static lp_status assume(cli *app, const char *name, const char *text) {
 }
 
 static lp_status read_request(cli *app, request *r) {
-    *r = (request){
-        10, {.seconds_per_label = 5, .hourly_rate = 20}, .own_budgets = cli_text(app, "budget")};
+    *r = (request){.trials = 10,
+                   .prices = {.seconds_per_label = 5, .hourly_rate = 20},
+                   .own_budgets = cli_text(app, "budget")};
     LP_TRY(cli_apply(app, settings, r));
     r->prices.target /= r->prices.target > 1 ? 100 : 1;
     /* Whoever names a stage is studying that stage, within the default recipe. */
@@ -163,8 +164,14 @@ static lp_status lead(cli *app, const cli_team *team, lp_sweep *sweep, lp_prices
     if (!sweep->has_test)
         lp_note(ctx, "%s has no labelled test set, so trials are judged by their pool accuracy",
                 sweep->data->source);
-    desk d = {app, sweep, out ? &log : NULL, lp_clock(), lp_clock(), sweep->spent};
-    LP_TRY(cli_team_run(ctx, team, sweep, &(lp_dealer){deal, collect, &d}));
+    desk d = {.app = app,
+              .sweep = sweep,
+              .log = out ? &log : NULL,
+              .started = lp_clock(),
+              .noted = lp_clock(),
+              .spent_before = sweep->spent};
+    LP_TRY(
+        cli_team_run(ctx, team, sweep, &(lp_dealer){.deal = deal, .collect = collect, .user = &d}));
     return conclude(app, sweep, prices);
 }
 
@@ -197,9 +204,9 @@ static lp_status run_sweep(cli *app) {
 }
 
 const cli_command cli_sweep = {
-    {"sweep", "find what accuracy costs in labels; run's options may be comma lists"},
-    "[DATA]",
-    0,
-    1,
-    run_sweep,
-    {settings, cli_out_settings, lp_option_settings, cli_data_settings}};
+    .choice = {"sweep", "find what accuracy costs in labels; run's options may be comma lists"},
+    .operands = "[DATA]",
+    .least = 0,
+    .most = 1,
+    .run = run_sweep,
+    .tables = {settings, cli_out_settings, lp_option_settings, cli_data_settings}};

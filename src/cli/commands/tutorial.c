@@ -100,7 +100,8 @@ static lp_status reproduce(cli *app) {
     if (path)
         LP_TRY(lp_answers_read(ctx, path, tutorial.digits, &answers));
     lp_grid grid;
-    lp_lesson lesson = {&tutorial, answers ? answers : tutorial.questions,
+    lp_lesson lesson = {.tutorial = &tutorial,
+                        .answers = answers ? answers : tutorial.questions,
                         .grid = options.grid ? &grid : NULL};
     LP_TRY(lp_tutorial_climb(ctx, &tutorial, lesson.answers, &lesson.typed));
     LP_TRY(lp_tutorial_climb(ctx, &tutorial, NULL, &lesson.truth));
@@ -114,9 +115,9 @@ static lp_status reproduce(cli *app) {
 }
 
 const cli_command cli_tutorial = {
-    {"tutorial", "reproduce the half-supervised tutorial on the digits"},
-    "",
-    0,
-    0,
-    reproduce,
-    {cli_answers_settings, cli_out_settings, settings}};
+    .choice = {"tutorial", "reproduce the half-supervised tutorial on the digits"},
+    .operands = "",
+    .least = 0,
+    .most = 0,
+    .run = reproduce,
+    .tables = {cli_answers_settings, cli_out_settings, settings}};

@@ -80,7 +80,7 @@ static lp_status fit(lp_context *ctx, lp_cluster_job *job) {
 }
 
 const lp_clusterer lp_cluster_agglomerative = {
-    {"agglomerative", "a hierarchy: the nearest two clusters merge, again and again"},
-    fit,
-    LP_NEAREST_ROW,
+    .choice = {"agglomerative", "a hierarchy: the nearest two clusters merge, again and again"},
+    .fit = fit,
+    .rule = LP_NEAREST_ROW,
     .options = {"clusters", "linkage", "neighbors"}};

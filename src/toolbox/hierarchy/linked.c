@@ -86,7 +86,7 @@ static void hand_over(web *w, int32_t gone, int32_t kept, float share) {
             set_height(w, duplicate, w->kind == LP_AVERAGE ? a + share * (b - a) : fmaxf(a, b));
             ends[at].cluster = ends[at ^ 1].cluster = NONE;
         } else {
-            ends[at] = (end){kept, w->heads[kept], ends[at].height};
+            ends[at] = (end){.cluster = kept, .next = w->heads[kept], .height = ends[at].height};
             w->heads[kept] = at;
         }
     }
@@ -134,7 +134,8 @@ static lp_status spin(lp_context *ctx, lp_arena *arena, const lp_matrix *x, cons
     for (int32_t at = 0; (size_t)at < 2 * links->count; at++) {
         const lp_link_pair pair = links->at[at / 2];
         const int32_t cluster = at % 2 ? pair.b : pair.a;
-        w->ends[at] = (end){cluster, w->heads[cluster], sqrtf(pair.squared)};
+        w->ends[at] =
+            (end){.cluster = cluster, .next = w->heads[cluster], .height = sqrtf(pair.squared)};
         w->heads[cluster] = at;
     }
     for (size_t row = 0; row < x->rows; row++)
@@ -164,7 +165,7 @@ lp_status lp_link_graph(lp_context *ctx, const lp_matrix *x, const lp_links *lin
     if (kind == LP_SINGLE)
         return link_shortest(ctx, x->rows, links, merges);
     LP_SCRATCH(scratch);
-    web w = {lp_kernels_pick(), kind, .leaves = x->rows};
+    web w = {.kernels = lp_kernels_pick(), .kind = kind, .leaves = x->rows};
     LP_TRY(spin(ctx, &scratch, x, links, &w));
     for (size_t done = 0; done < x->rows - links->parts;) {
         const int32_t cluster = w.winners[1], link = renew(&w, cluster);

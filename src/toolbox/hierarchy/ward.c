@@ -32,17 +32,17 @@ static void find_nearest(void *user, const lp_patch *patch) {
     const size_t padded = lp_round_up(patch->targets, LP_PANEL);
     for (size_t i = 0; i < scanner->queries.count; i++) {
         const size_t own = (size_t)f->seekers[patch->query + i];
-        float *line = lp_scanner_line(scanner, i);
+        float *distances = lp_scanner_distances(scanner, i);
         cluster *c = &f->clusters[own];
         if (own - patch->target < patch->targets)
-            line[own - patch->target] = INFINITY;
+            distances[own - patch->target] = INFINITY;
         /* No share is above 1, which rules out most patches without dividing. */
-        if (kernels->least(line, padded) / (1 + f->shares[own]) >= c->cost)
+        if (kernels->least(distances, padded) / (1 + f->shares[own]) >= c->cost)
             continue;
-        kernels->toolbox->divide(line, f->shares + patch->target, f->shares[own], padded);
-        const float least = kernels->least(line, padded);
+        kernels->toolbox->divide(distances, f->shares + patch->target, f->shares[own], padded);
+        const float least = kernels->least(distances, padded);
         if (least < c->cost) {
-            kernels->at_most(line, padded, least, scanner->found);
+            kernels->at_most(distances, padded, least, scanner->found);
             c->nearest = (int32_t)patch->target + scanner->found[0];
             c->cost = least;
         }
@@ -71,7 +71,7 @@ static void merge(forest *f, size_t into, size_t from, float cost) {
     for (size_t k = 0; k < f->centres.columns; k++)
         centre[k] += share * (other[k] - centre[k]);
     *f->next++ = (lp_merge){a->row, b->row, sqrt(2 * (double)cost)};
-    *a = (cluster){a->row, a->size + b->size, GONE};
+    *a = (cluster){.row = a->row, .size = a->size + b->size, .nearest = GONE};
     *b = (cluster){.nearest = GONE};
 }
 
@@ -120,7 +120,7 @@ static lp_status plant(lp_context *ctx, lp_arena *arena, const lp_matrix *x, for
     for (int32_t row = 0, count = 0; (size_t)row < x->rows; row++)
         if (first_of[row] == row) {
             f->places[row] = count;
-            f->clusters[count++] = (cluster){row, 1, GONE};
+            f->clusters[count++] = (cluster){.row = row, .size = 1, .nearest = GONE};
         } else {
             f->clusters[f->places[first_of[row]]].size++;
             *f->next++ = (lp_merge){first_of[row], row, 0};

@@ -102,11 +102,12 @@ typedef struct offers {
 static inline void consider(offers *o, const message *m) {
     const double offer = m->availability - m->squared;
     if (offer > o->second)
-        *o = offer > o->best ? (offers){offer, o->best, m} : (offers){o->best, offer, o->winner};
+        *o = offer > o->best ? (offers){.best = offer, .second = o->best, .winner = m}
+                             : (offers){.best = o->best, .second = offer, .winner = o->winner};
 }
 
 static offers rank_offers(const point *p) {
-    offers o = {p->availability + p->preference, -INFINITY, NULL};
+    offers o = {.best = p->availability + p->preference, .second = -INFINITY, .winner = NULL};
     for (const message *m = p->awake.data, *end = end_of(p); m != end; m++)
         consider(&o, m);
     return o;
@@ -114,15 +115,17 @@ static offers rank_offers(const point *p) {
 
 static lp_status wake(const network *n, part *share, size_t row, float reach) {
     point *p = &n->points[row];
-    const float *line = lp_float_row(&n->squared, row);
-    const size_t count = n->kernels->at_most(line, n->squared.columns, reach, share->found);
+    const float *distances = lp_float_row(&n->squared, row);
+    const size_t count = n->kernels->at_most(distances, n->squared.columns, reach, share->found);
     LP_TRY(lp_buffer_reserve(&share->ctx, &share->arena, &p->awake,
                              count * sizeof(message) - p->awake.size));
     message *next = (message *)p->awake.data + p->awake.size / sizeof(message);
     for (const int32_t *column = share->found; column < share->found + count; column++)
-        if (line[*column] > p->reach && (size_t)*column != row)
-            *next++ = (message){-n->weight * line[*column] - p->best, n->points[*column].offered,
-                                line[*column], *column};
+        if (distances[*column] > p->reach && (size_t)*column != row)
+            *next++ = (message){.responsibility = -n->weight * distances[*column] - p->best,
+                                .availability = n->points[*column].offered,
+                                .squared = distances[*column],
+                                .column = *column};
     p->awake.size = (size_t)((char *)next - (char *)p->awake.data);
     p->reach = reach;
     return LP_OK;
@@ -130,11 +133,11 @@ static lp_status wake(const network *n, part *share, size_t row, float reach) {
 
 /* That of the nearest row that is not a copy. */
 static float first_reach(const network *n, size_t row) {
-    const float *line = lp_float_row(&n->squared, row);
+    const float *distances = lp_float_row(&n->squared, row);
     float nearest = FLT_MAX / 8;
 #pragma omp simd reduction(min : nearest)
     for (size_t other = 0; other < n->squared.rows; other++) {
-        const float squared = line[other] > 0 ? line[other] : FLT_MAX;
+        const float squared = distances[other] > 0 ? distances[other] : FLT_MAX;
         nearest = squared < nearest ? squared : nearest;
     }
     return nearest;
@@ -173,7 +176,7 @@ static void put_to_sleep(const network *n, point *p) {
 static lp_status update_row(const network *n, part *share, size_t row) {
     const double keep = n->damping, take = 1 - keep, *support = n->support;
     point *p = &n->points[row];
-    offers o = {p->availability + p->preference, -INFINITY, NULL};
+    offers o = {.best = p->availability + p->preference, .second = -INFINITY, .winner = NULL};
     for (message *m = p->awake.data, *end = end_of(p); m != end; m++) {
         __builtin_prefetch((const char *)m + 2048);
         m->availability = keep * m->availability -
@@ -258,10 +261,10 @@ static lp_status set_up(lp_context *ctx, lp_arena *arena, double preference, net
 static void assign(const lp_matrix *squared, const int32_t *exemplars, size_t count,
                    int32_t *assignments) {
     for (size_t row = 0; row < squared->rows; row++) {
-        const float *line = lp_float_row(squared, row);
+        const float *distances = lp_float_row(squared, row);
         size_t best = 0;
         for (size_t c = 1; c < count; c++)
-            best = line[exemplars[c]] < line[exemplars[best]] ? c : best;
+            best = distances[exemplars[c]] < distances[exemplars[best]] ? c : best;
         assignments[row] = (int32_t)best;
     }
 }
@@ -314,7 +317,7 @@ static lp_status fit(lp_context *ctx, lp_cluster_job *job) {
     LP_TRY(lp_check_pairs_fit(ctx, rows.count, sizeof(message) + sizeof(float),
                               "affinity propagation", "kmeans or meanshift"));
     LP_SCRATCH(scratch);
-    LP_AUTO(network_clear) network n = {lp_kernels_pick(), .damping = options->damping};
+    LP_AUTO(network_clear) network n = {.kernels = lp_kernels_pick(), .damping = options->damping};
     LP_TRY(lp_pairs_matrix(ctx, &scratch, &rows, false, &n.squared));
     double cost = -options->preference;
     if (isinf(cost))
@@ -336,8 +339,8 @@ static lp_status fit(lp_context *ctx, lp_cluster_job *job) {
 }
 
 const lp_clusterer lp_cluster_affinity = {
-    {"affinity", "affinity propagation: rows elect exemplars among themselves"},
-    fit,
-    LP_NEAREST_CENTRE,
-    200,
-    {"preference", "preference-scale", "damping", "max-iter"}};
+    .choice = {"affinity", "affinity propagation: rows elect exemplars among themselves"},
+    .fit = fit,
+    .rule = LP_NEAREST_CENTRE,
+    .max_iter = 200,
+    .options = {"preference", "preference-scale", "damping", "max-iter"}};

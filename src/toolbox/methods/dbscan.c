@@ -62,12 +62,12 @@ static void visit_patch(void *user, const lp_patch *patch) {
         uint32_t row, first, near;
     } found[LP_TILE * LP_SPAN / LP_PANEL], *end = found;
     for (size_t i = 0, row = patch->query; i < patch->scanner->queries.count; i++, row++) {
-        const float *line = lp_scanner_line(patch->scanner, i);
-        if (kernels->least(line, panels * LP_PANEL) > d->limit)
+        const float *distances = lp_scanner_distances(patch->scanner, i);
+        if (kernels->least(distances, panels * LP_PANEL) > d->limit)
             continue;
         for (size_t at = 0; at < patch->targets; at += LP_PANEL) {
             const size_t first = patch->target + at;
-            const uint32_t near = kernels->toolbox->panel_at_most(line + at, d->limit);
+            const uint32_t near = kernels->toolbox->panel_at_most(distances + at, d->limit);
             *end = (struct close){(uint32_t)row, (uint32_t)first, near & lanes_after(row, first)};
             end += end->near != 0;
         }
@@ -205,8 +205,8 @@ static lp_status fit(lp_context *ctx, lp_cluster_job *job) {
     const size_t rows = job->x->rows, panels = lp_ceil_div(rows, LP_PANEL);
     lp_partition *p = job->partition;
     LP_SCRATCH(scratch);
-    density d = {(float)pow(job->options.eps, 2),
-                 (uint32_t)lp_min(job->options.min_samples - 1, rows)};
+    density d = {.limit = (float)pow(job->options.eps, 2),
+                 .needed = (uint32_t)lp_min(job->options.min_samples - 1, rows)};
     LP_NEW(ctx, job->arena, p->core, rows);
     LP_NEW(ctx, &scratch, d.counts, rows);
     LP_NEW_GRID(ctx, &scratch, d.remembered, rows, d.needed);
@@ -224,7 +224,7 @@ static lp_status fit(lp_context *ctx, lp_cluster_job *job) {
 }
 
 const lp_clusterer lp_cluster_dbscan = {
-    {"dbscan", "dense regions of any shape; the rest is noise"},
-    fit,
-    LP_CORE_VOTE,
+    .choice = {"dbscan", "dense regions of any shape; the rest is noise"},
+    .fit = fit,
+    .rule = LP_CORE_VOTE,
     .options = {"eps", "min-samples", "neighbors", "max-distance"}};

@@ -33,16 +33,23 @@ static void step(const lp_context *ctx, const solver *v, const lp_matrix *in, fl
 #pragma omp parallel for num_threads(ctx->threads) if (s->rows > (s->starts ? 8000 : 500))
     for (size_t first = 0; first < s->rows; first += CHUNK) {
         const size_t rows = lp_min(CHUNK, s->rows - first);
-        float *lines = lp_float_row(out, first);
+        float *chunk = lp_float_row(out, first);
         if (s->starts)
             v->kernels->toolbox->multiply_slices(s->starts + first / LP_SLICE, rows, s->index,
-                                                 s->weights, in->values, width, lines);
+                                                 s->weights, in->values, width, chunk);
         else
-            v->kernels->multiply(&(lp_product){rows, width, s->rows, s->weights + first * s->stride,
-                                               in->values, lines, s->stride, width, width});
-        v->kernels->toolbox->mix(lines, a, lp_float_row(in, first), b, 0, rows * width);
+            v->kernels->multiply(&(lp_product){.rows = rows,
+                                               .columns = width,
+                                               .depth = s->rows,
+                                               .a = s->weights + first * s->stride,
+                                               .b = in->values,
+                                               .c = chunk,
+                                               .a_stride = s->stride,
+                                               .b_stride = width,
+                                               .c_stride = width});
+        v->kernels->toolbox->mix(chunk, a, lp_float_row(in, first), b, 0, rows * width);
         if (before)
-            v->kernels->toolbox->mix(lines, 1, lp_float_row(before, first), c, 0, rows * width);
+            v->kernels->toolbox->mix(chunk, 1, lp_float_row(before, first), c, 0, rows * width);
     }
 }
 
@@ -131,7 +138,7 @@ lp_status lp_lowest_eigenvectors(lp_context *ctx, lp_arena *arena, const lp_affi
     /* A block of half the rows may as well be all of them, which takes a single round. */
     const size_t least = count + count / 8 + SPARE_VECTORS;
     const size_t width = lp_round_up(2 * least < s->rows ? least : s->rows, LP_PAD);
-    solver v = {lp_kernels_pick(), s, lp_min(width, s->rows)};
+    solver v = {.kernels = lp_kernels_pick(), .s = s, .count = lp_min(width, s->rows)};
     LP_TRY(lp_matrix_new(ctx, arena, LP_FLOAT, s->rows, width, &v.block));
     LP_TRY(lp_matrix_new(ctx, arena, LP_FLOAT, s->rows, width, &v.image));
     LP_TRY(lp_matrix_new(ctx, arena, LP_FLOAT, s->rows, width, &v.spare));

@@ -10,12 +10,12 @@ typedef struct lp_affinities {
     size_t *starts;
     int32_t *index;
     float *weights;
-    size_t stride;  /* Of dense lines. */
+    size_t stride;  /* Of dense rows. */
     double ceiling; /* No eigenvalue of the Laplacian is greater. */
 } lp_affinities;
 
 typedef struct lp_spectrum {
-    lp_matrix vectors; /* A line for each row; the first columns are the vectors. */
+    lp_matrix vectors; /* A row for each row; the first columns are the vectors. */
     size_t products;
     bool converged;
 } lp_spectrum;

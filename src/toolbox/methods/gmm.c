@@ -27,7 +27,7 @@ typedef struct run {
     int32_t *order;
     lp_batches batches;
     float *shares, *densities;
-    double *room; /* For each thread, a batch of gaps and a line of sums. */
+    double *room; /* For each thread, a batch of gaps and a row of sums. */
     double likelihood;
     size_t iterations;
     bool converged;
@@ -65,8 +65,13 @@ static bool update_component(const run *r, size_t c) {
     double *products = m->factors.columns < columns * (LP_BATCH - 1) ? shift + columns : factor;
     memset(shift, 0, columns * sizeof *shift);
     memset(products, 0, lp_row_size(&m->factors));
-    const double weight =
-        gather(r, c, &(lp_component){columns, m->diagonal, mean, products, gaps}, shift);
+    const double weight = gather(r, c,
+                                 &(lp_component){.columns = columns,
+                                                 .diagonal = m->diagonal,
+                                                 .mean = mean,
+                                                 .matrix = products,
+                                                 .room = gaps},
+                                 shift);
     for (size_t i = 0; i < columns; i++) {
         mean[i] += shift[i] /= weight;
         const double square = products[i * stride + i] / weight;
@@ -199,8 +204,8 @@ static lp_status fit(lp_context *ctx, lp_cluster_job *job) {
 }
 
 const lp_clusterer lp_cluster_gmm = {
-    {"gmm", "a mixture of Gaussians, which also gives each row a density"},
-    fit,
-    LP_LIKELIEST,
-    100,
-    {"clusters", "restarts", "covariance", "max-iter", "anomalies"}};
+    .choice = {"gmm", "a mixture of Gaussians, which also gives each row a density"},
+    .fit = fit,
+    .rule = LP_LIKELIEST,
+    .max_iter = 100,
+    .options = {"clusters", "restarts", "covariance", "max-iter", "anomalies"}};

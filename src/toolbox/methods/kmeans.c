@@ -46,8 +46,8 @@ static lp_status fit(lp_context *ctx, lp_cluster_job *job) {
     return lp_group_means(ctx, job->arena, x, &groups, &p->centres);
 }
 
-const lp_clusterer lp_cluster_kmeans = {{"kmeans", "round clusters, each about a centre"},
-                                        fit,
-                                        LP_NEAREST_CENTRE,
-                                        300,
-                                        {"clusters", "restarts", "init", "max-iter"}};
+const lp_clusterer lp_cluster_kmeans = {.choice = {"kmeans", "round clusters, each about a centre"},
+                                        .fit = fit,
+                                        .rule = LP_NEAREST_CENTRE,
+                                        .max_iter = 300,
+                                        .options = {"clusters", "restarts", "init", "max-iter"}};

@@ -5,11 +5,11 @@
 
 /* Strikes out the row itself or, if its copies have crowded it out, the last of them. */
 static void drop_self(lp_neighbours *found, size_t row) {
-    int32_t *line = found->index + row * found->k;
+    int32_t *nearest = found->index + row * found->k;
     size_t at = 0;
-    while (at + 1 < found->k && line[at] != (int32_t)row)
+    while (at + 1 < found->k && nearest[at] != (int32_t)row)
         at++;
-    line[at] = -1;
+    nearest[at] = -1;
 }
 
 static bool lists(const lp_neighbours *found, int32_t row, int32_t other) {
@@ -35,7 +35,8 @@ lp_status lp_links_build(lp_context *ctx, lp_arena *arena, const lp_matrix *x, s
             if (b < 0)
                 continue;
             const bool mutual = lists(&found, b, a);
-            links->at[links->count] = (lp_link_pair){a, b, found.squared[at], mutual};
+            links->at[links->count] =
+                (lp_link_pair){.a = a, .b = b, .squared = found.squared[at], .mutual = mutual};
             links->count += !mutual || a < b;
         }
     for (size_t i = 0; i < links->count; i++)

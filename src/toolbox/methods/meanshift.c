@@ -21,7 +21,7 @@ typedef struct climber {
     lp_tree tree;
     float limit;   /* The bandwidth squared. */
     float *origin; /* Sums are relative to it, so that offsets cost no digits. */
-    double *sums;  /* A line for each node. */
+    double *sums;  /* A row for each node. */
     lp_matrix points;
     size_t *counts; /* Of the rows in each point's last window. */
 } climber;
@@ -217,8 +217,9 @@ static lp_status fit(lp_context *ctx, lp_cluster_job *job) {
     return lp_nearest(ctx, &rows, &modes, p->assignments);
 }
 
-const lp_clusterer lp_cluster_meanshift = {{"meanshift", "a cluster for each peak of the density"},
-                                           fit,
-                                           LP_NEAREST_CENTRE,
-                                           300,
-                                           {"bandwidth", "bin-seeding", "max-iter"}};
+const lp_clusterer lp_cluster_meanshift = {
+    .choice = {"meanshift", "a cluster for each peak of the density"},
+    .fit = fit,
+    .rule = LP_NEAREST_CENTRE,
+    .max_iter = 300,
+    .options = {"bandwidth", "bin-seeding", "max-iter"}};

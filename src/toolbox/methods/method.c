@@ -88,17 +88,24 @@ lp_status lp_partition_find(lp_context *ctx, lp_arena *arena, const lp_matrix *x
     const lp_clusterer *method;
     LP_TRY(check_options(ctx, *options));
     LP_CHOOSE(ctx, &lp_clusterers, options->method, method);
-    lp_cluster_job job = {arena, x, *options, partition, store};
+    lp_cluster_job job = {
+        .arena = arena, .x = x, .options = *options, .partition = partition, .store = store};
     job.options.max_iter = options->max_iter ? options->max_iter : method->max_iter;
     if (lp_clusterer_reads(method, "clusters"))
         LP_TRY(lp_count_distinct(ctx, x, &job.options.clusters));
     if (job.options.clusters < options->clusters)
         lp_note(ctx, "only %zu rows are distinct, so there are not %zu clusters but %zu",
                 job.options.clusters, options->clusters, job.options.clusters);
-    *partition =
-        (lp_partition){x->rows,          x->columns,          .converged = true,     .inertia = NAN,
-                       .bandwidth = NAN, .preference = NAN,   .log_likelihood = NAN, .bic = NAN,
-                       .aic = NAN,       .least_density = NAN};
+    *partition = (lp_partition){.rows = x->rows,
+                                .columns = x->columns,
+                                .converged = true,
+                                .inertia = NAN,
+                                .bandwidth = NAN,
+                                .preference = NAN,
+                                .log_likelihood = NAN,
+                                .bic = NAN,
+                                .aic = NAN,
+                                .least_density = NAN};
     LP_NEW(ctx, arena, partition->assignments, x->rows);
     LP_TRY(method->fit(ctx, &job));
     if (!partition->converged)

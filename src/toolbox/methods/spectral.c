@@ -94,13 +94,15 @@ static lp_status weigh_pairs(lp_context *ctx, lp_arena *arena, const lp_cluster_
                        job->options.sigma, job->options.sigma * sqrt(-2.0 * lowest));
 #pragma omp parallel for num_threads(ctx->threads)
     for (size_t row = 0; row < rows.count; row++) {
-        float *line = lp_float_row(&matrix, row);
-        kernels->toolbox->mix(line, -rate, w->degrees, -0.5F, -0.5F * w->degrees[row],
+        float *weights = lp_float_row(&matrix, row);
+        kernels->toolbox->mix(weights, -rate, w->degrees, -0.5F, -0.5F * w->degrees[row],
                               matrix.columns);
-        kernels->exponentiate(line, matrix.columns);
+        kernels->exponentiate(weights, matrix.columns);
     }
     /* Gaussian weights with their diagonal of ones have no negative eigenvalue. */
-    w->s = (lp_affinities){rows.count, .weights = matrix.values, .stride = matrix.columns,
+    w->s = (lp_affinities){.rows = rows.count,
+                           .weights = matrix.values,
+                           .stride = matrix.columns,
                            .ceiling = fmin(1 + exp(-(double)lowest), 2)};
     return LP_OK;
 }
@@ -188,7 +190,7 @@ static lp_status fit(lp_context *ctx, lp_cluster_job *job) {
     if (options->clusters == 1)
         return LP_OK;
     LP_SCRATCH(scratch);
-    walk w = {{job->x->rows}};
+    walk w = {.s = {job->x->rows}};
     LP_NEW(ctx, &scratch, w.degrees, lp_round_up(job->x->rows, LP_PANEL));
     if (options->sigma > 0) {
         LP_TRY(weigh_pairs(ctx, &scratch, job, &w));
@@ -198,7 +200,7 @@ static lp_status fit(lp_context *ctx, lp_cluster_job *job) {
 }
 
 const lp_clusterer lp_cluster_spectral = {
-    {"spectral", "cuts a graph of the rows where it is thinnest"},
-    fit,
-    LP_NEAREST_ROW,
+    .choice = {"spectral", "cuts a graph of the rows where it is thinnest"},
+    .fit = fit,
+    .rule = LP_NEAREST_ROW,
     .options = {"clusters", "sigma", "neighbors", "restarts"}};
