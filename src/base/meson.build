@@ -2,6 +2,7 @@ sources += files(
   'blas.c',
   'choices.c',
   'context.c',
+  'dictionary.c',
   'groups.c',
   'input.c',
   'lock.c',

@@ -1,7 +1,7 @@
 /* Rows in the terminal. Only the 256 colours are used that every terminal has. */
 #include "cli/labelling.h"
 
-#include "render/caption.h"
+#include "dataset/fields.h"
 
 #include <math.h>
 #include <stdlib.h>

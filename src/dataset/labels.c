@@ -6,22 +6,32 @@
 
 #include <string.h>
 
-lp_status lp_labels_from_spellings(lp_context *ctx, const lp_read_options *options,
-                                   const lp_texts *spellings, lp_data *data, int32_t *classes,
-                                   size_t *failed) {
+lp_status lp_labels_from_cells(lp_context *ctx, const lp_read_options *options,
+                               const lp_dictionary *cells, lp_data *data, size_t *failed_row) {
+    const lp_texts *spellings = &cells->spellings;
+    const size_t rows = lp_dictionary_rows(cells);
     LP_SCRATCH(scratch);
     lp_texts merged = {0};
+    int32_t *classes;
+    LP_NEW(ctx, &scratch, classes, spellings->count);
+    LP_NEW(ctx, &data->arena, data->labels, rows);
     data->classes.exact |= options->exact_labels;
     for (size_t i = 0; i < spellings->count; i++) {
         const char *spelling = spellings->at[i], *pair;
-        *failed = i;
-        LP_TRY(lp_classes_add(ctx, &data->arena, &data->classes, spelling, &classes[i]));
+        const lp_status status =
+            lp_classes_add(ctx, &data->arena, &data->classes, spelling, &classes[i]);
+        if (status != LP_OK) {
+            *failed_row = lp_dictionary_find_row(cells, i);
+            return status;
+        }
         if (classes[i] == LP_NO_CLASS || strcmp(spelling, data->classes.names.at[classes[i]]) == 0)
             continue;
         LP_TRY(lp_format(ctx, &scratch, &pair, "'%.48s' as '%.48s'", spelling,
                          data->classes.names.at[classes[i]]));
         LP_TRY(lp_texts_add(ctx, &scratch, &merged, pair));
     }
+    for (size_t row = 0; row < rows; row++)
+        data->labels[row] = classes[lp_dictionary_code(cells, row)];
     if (merged.count)
         lp_note(ctx, "%s: labels are merged: %s; `exact_labels` keeps them apart", data->source,
                 lp_list_names(&merged).text);

@@ -4,6 +4,7 @@ sources += files(
   'content.c',
   'data.c',
   'digest.c',
+  'fields.c',
   'form.c',
   'framing.c',
   'gaps.c',

@@ -1,6 +1,7 @@
 #include "dataset/values.h"
 
 #include "dataset/columns.h"
+#include "dataset/content.h"
 
 #include <math.h>
 #include <string.h>
@@ -93,6 +94,18 @@ static void narrow(lp_data *data, const lp_matrix from) {
         }
 }
 
+/* Floats will not tell all rows apart that the source does. */
+static lp_status keep_contents(lp_context *ctx, lp_data *data, const lp_matrix *values) {
+    LP_NEW(ctx, &data->arena, data->contents, values->rows);
+    for (size_t row = 0, at = 0; row < values->rows; row++) {
+        uint64_t sum = 0;
+        for (size_t j = 0; j < values->columns; j++, at++)
+            sum += lp_content_number(lp_content_place(j), value_at(values, at));
+        data->contents[row] = sum;
+    }
+    return LP_OK;
+}
+
 static lp_status set_values(lp_context *ctx, lp_data *data, const lp_matrix *values, bool own) {
     LP_TRY(lp_values_check_size(ctx, data->source, (double)values->rows, (double)values->columns));
     bool all_bytes = true;
@@ -104,6 +117,8 @@ static lp_status set_values(lp_context *ctx, lp_data *data, const lp_matrix *val
         return LP_OK;
     if (type == LP_FLOAT)
         LP_TRY(find_origin(ctx, data, values));
+    if (type == LP_FLOAT && !data->contents)
+        LP_TRY(keep_contents(ctx, data, values));
     if (!own)
         LP_TRY(
             lp_matrix_new(ctx, &data->arena, type, values->rows, values->columns, &data->values));

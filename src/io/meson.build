@@ -12,7 +12,6 @@ sources += files(
   'csv/chunk.c',
   'csv/csv.c',
   'csv/dates.c',
-  'csv/dictionary.c',
   'csv/finish.c',
   'csv/header.c',
   'csv/headings.c',

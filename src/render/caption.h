@@ -1,7 +1,7 @@
 /* What a person knows a row by. */
 #pragma once
 
-#include "dataset/columns.h"
+#include "dataset/data.h"
 
 typedef struct lp_caption {
     char text[512];
@@ -9,16 +9,3 @@ typedef struct lp_caption {
 
 /* A picture's file name, or a table row's ids; may be empty, and is cut if it is long. */
 lp_caption lp_row_caption(const lp_data *data, size_t row);
-
-/* A table's row is shown as named fields: its features, and any free text. Ids make the caption,
- * and what could give the label away is not shown. */
-typedef struct lp_field {
-    const lp_column *column; /* NULL in an array. */
-    size_t place;            /* In an array. */
-} lp_field;
-
-/* Fills in up to `most` of them, and returns how many there are. Images have none. */
-size_t lp_list_fields(const lp_data *data, lp_field *fields, size_t most);
-/* These may write into `room`. */
-const char *lp_field_name(const lp_data *data, lp_field field, lp_number_text *room);
-const char *lp_field_cell(const lp_data *data, lp_field field, size_t row, lp_number_text *room);

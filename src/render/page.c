@@ -1,6 +1,7 @@
 #include "render/page.h"
 
 #include "dataset/digest.h"
+#include "dataset/fields.h"
 #include "render/markup.h"
 
 #include <inttypes.h>
@@ -11,7 +12,7 @@
 
 extern const char lp_page_css[];
 
-enum { ROW_WIDTH = 64 };
+enum { ROW_WIDTH = 64, MOST_FIELDS = 12 };
 
 static void write_element(FILE *stream, const char *tag, const char *text) {
     fprintf(stream, "<%s>", tag);
@@ -78,18 +79,43 @@ static void write_base64(FILE *stream, const uint8_t *bytes, size_t size) {
     }
 }
 
-lp_status lp_page_row(lp_context *ctx, FILE *stream, const lp_painter *painter, size_t row,
-                      const char *caption, const char *remark, bool flagged) {
+static lp_status write_picture(lp_context *ctx, FILE *stream, const lp_painter *painter,
+                               size_t row) {
     LP_SCRATCH(scratch);
     lp_canvas canvas;
     lp_buffer png = {0};
     LP_TRY(lp_canvas_new(ctx, &scratch, painter->height, painter->width, &canvas));
     lp_paint_row(painter, row, 1, &canvas, 0, 0);
     LP_TRY(lp_canvas_encode(ctx, &scratch, &canvas, &png));
-    fprintf(stream, "<figure class='%s'><img alt='' width='%d' src='data:image/png;base64,",
-            flagged ? "row flagged" : "row", ROW_WIDTH);
+    fprintf(stream, "<img alt='' width='%d' src='data:image/png;base64,", ROW_WIDTH);
     write_base64(stream, png.data, png.size);
-    fputs("'><figcaption>", stream);
+    fputs("'>", stream);
+    return LP_OK;
+}
+
+static void write_fields(FILE *stream, const lp_data *data, size_t row) {
+    lp_field fields[MOST_FIELDS];
+    lp_number_text room;
+    const size_t count = lp_list_fields(data, fields, MOST_FIELDS);
+    fputs("<dl>\n", stream);
+    for (size_t j = 0; j < lp_min(count, MOST_FIELDS); j++) {
+        write_element(stream, "dt", lp_field_name(data, fields[j], &room));
+        write_element(stream, "dd", lp_field_cell(data, fields[j], row, &room));
+    }
+    if (count > MOST_FIELDS)
+        fprintf(stream, "<dt>and %zu more</dt><dd></dd>\n", count - MOST_FIELDS);
+    fputs("</dl>", stream);
+}
+
+lp_status lp_page_row(lp_context *ctx, FILE *stream, const lp_painter *painter, size_t row,
+                      const char *caption, const char *remark, bool flagged) {
+    const bool image = lp_data_is_images(painter->data);
+    fprintf(stream, "<figure class='row%s%s'>", image ? "" : " fields", flagged ? " flagged" : "");
+    if (image)
+        LP_TRY(write_picture(ctx, stream, painter, row));
+    else
+        write_fields(stream, painter->data, row);
+    fputs("<figcaption>", stream);
     write_element(stream, "b", caption);
     if (remark)
         write_element(stream, "small", remark);

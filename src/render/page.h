@@ -38,6 +38,7 @@ enum { LP_FULL_WIDTH = 890, LP_HALF_WIDTH = 440, LP_THIRD_WIDTH = 290 };
 
 /* A headline figure, for a grid. */
 void lp_page_figure(FILE *stream, const char *title, const char *format, ...) LP_PRINTF(3);
-/* A row's picture, with a caption and a lesser one that may be NULL. `flagged` marks a mistake. */
+/* A row's picture or fields, with a caption and a lesser one that may be NULL. `flagged` marks a
+ * mistake. */
 lp_status lp_page_row(lp_context *ctx, FILE *stream, const lp_painter *painter, size_t row,
                       const char *caption, const char *remark, bool flagged);

@@ -2,6 +2,7 @@
 #include "web/routes.h"
 
 #include "base/input.h"
+#include "dataset/fields.h"
 #include "render/caption.h"
 
 enum { MOST_ROWS = 64, MOST_FIELDS = 200 };

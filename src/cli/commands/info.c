@@ -1,8 +1,8 @@
 #include "cli/labelling.h"
 
 #include "base/names.h"
+#include "dataset/fields.h"
 #include "image/resample.h"
-#include "render/caption.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,10 +1,14 @@
 #include "io/array/array.h"
 
+#include "base/dictionary.h"
 #include "base/number.h"
+#include "dataset/labels.h"
 #include "dataset/values.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
+#include <unistr.h>
 
 /* Hands out rows whose elements are in this machine's byte order and in the data set's order. */
 typedef struct row_reader {
@@ -175,18 +179,37 @@ static lp_status read_values(lp_context *ctx, lp_arena *scratch, row_reader *r, 
 }
 
 /* `text` has room for the element and a zero: UTF-8 is never longer than UTF-32. */
-static void copy_text(const row_reader *r, uint8_t *text) {
+static bool copy_text(const row_reader *r, uint8_t *text) {
     const size_t size = r->array->element_size;
     if (r->array->element == LP_CHARACTERS)
         text = mempcpy(text, r->row, size);
     for (size_t i = 0; r->array->element == LP_CODE_POINTS && i < size / 4; i++) {
-        const uint32_t point = ((const uint32_t *)r->row)[i];
-        int more = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
-        *text++ = (uint8_t)(more ? 0xff80 >> more | point >> 6 * more : point);
-        while (more--)
-            *text++ = 0x80 | (point >> 6 * more & 0x3f);
+        const int length = u8_uctomb(text, ((const uint32_t *)r->row)[i], 4);
+        if (length < 0)
+            return false;
+        text += length;
     }
     *text = '\0';
+    return true;
+}
+
+static lp_status read_text_labels(lp_context *ctx, lp_arena *scratch, row_reader *r,
+                                  const lp_read_options *options, lp_data *data) {
+    lp_dictionary labels = {0};
+    uint8_t *text;
+    LP_NEW(ctx, scratch, text, r->array->element_size + 1);
+    for (size_t row = 0; row < r->rows; row++) {
+        LP_TRY(read_row(ctx, scratch, r, row));
+        if (!copy_text(r, text))
+            return LP_FAIL(ctx, LP_BAD_INPUT, "%s: row %zu: a label is not Unicode text",
+                           r->input->name, row);
+        LP_TRY(lp_dictionary_add(ctx, scratch, scratch, &labels, (char *)text));
+    }
+    size_t row;
+    const lp_status status = lp_labels_from_cells(ctx, options, &labels, data, &row);
+    return status == LP_BAD_INPUT
+               ? LP_FAIL(ctx, status, "%s: row %zu: %s", r->input->name, row, ctx->message)
+               : status;
 }
 
 /* The place of a row's only 1 among zeros; NaN for all zeros, which is no label. */
@@ -200,16 +223,29 @@ static bool decode_one_hot(const double *numbers, size_t count, double *label) {
     return true;
 }
 
+/* A double does not hold every integer of 64 bits, so those are taken from the row. */
+static lp_number_text spell_label(const row_reader *r, double label) {
+    const lp_array *array = r->array;
+    lp_number_text name;
+    if (array->element_size < 8 || array->element == LP_REAL || r->columns > 1)
+        return lp_write_number(label, label == floor(label)      ? 19
+                                      : array->element_size == 8 ? 15
+                                                                 : 7);
+    if (array->element == LP_SIGNED)
+        snprintf(name.text, sizeof name.text, "%" PRId64, *(const int64_t *)r->row);
+    else
+        snprintf(name.text, sizeof name.text, "%" PRIu64, *(const uint64_t *)r->row);
+    return name;
+}
+
 /* `known` is one more than the class of each small whole number that has been met. */
-static lp_status add_number(lp_context *ctx, const lp_array *array, double label, int32_t *known,
+static lp_status add_number(lp_context *ctx, const row_reader *r, double label, int32_t *known,
                             lp_data *data, int32_t *class) {
     const bool small = label >= 0 && label <= UINT8_MAX && label == floor(label);
     *class = small ? known[(size_t)label] - 1 : LP_NO_CLASS;
     if (isnan(label) || *class != LP_NO_CLASS)
         return LP_OK;
-    const int digits = label == floor(label) ? 19 : array->element_size == 8 ? 15 : 7;
-    LP_TRY(lp_classes_add(ctx, &data->arena, &data->classes, lp_write_number(label, digits).text,
-                          class));
+    LP_TRY(lp_classes_add(ctx, &data->arena, &data->classes, spell_label(r, label).text, class));
     if (small)
         known[(size_t)label] = *class + 1;
     return LP_OK;
@@ -221,33 +257,27 @@ static lp_status not_labels(lp_context *ctx, const row_reader *r) {
                    r->input->name, r->rows, r->shape.height ? "images" : "rows", r->columns);
 }
 
-static lp_status read_labels(lp_context *ctx, lp_arena *scratch, row_reader *r, lp_data *data) {
+static lp_status read_labels(lp_context *ctx, lp_arena *scratch, row_reader *r,
+                             const lp_read_options *options, lp_data *data) {
     enum { LONGEST_RECORD = 8 }; /* QMNIST's. */
     const lp_array *array = r->array;
     if (r->columns > 1 && (array->dimensions > 2 || is_text(array)))
         return not_labels(ctx, r);
+    data->values.rows = r->rows;
+    if (is_text(array))
+        return read_text_labels(ctx, scratch, r, options, data);
     double *numbers;
-    uint8_t *text;
     int32_t known[UINT8_MAX + 1] = {0};
     LP_NEW(ctx, scratch, numbers, r->columns);
-    LP_NEW(ctx, scratch, text, array->element_size + 1);
     LP_NEW(ctx, &data->arena, data->labels, r->rows);
-    data->values.rows = r->rows;
     const bool one_hot = r->columns > 1 && !(array->class_is_first && r->columns == LONGEST_RECORD);
     for (size_t row = 0; row < r->rows; row++) {
         LP_TRY(read_row(ctx, scratch, r, row));
-        lp_status status;
-        if (is_text(array)) {
-            copy_text(r, text);
-            status =
-                lp_classes_add(ctx, &data->arena, &data->classes, (char *)text, &data->labels[row]);
-        } else {
-            convert_row(r, numbers);
-            double label = numbers[0];
-            if (one_hot && !decode_one_hot(numbers, r->columns, &label))
-                return not_labels(ctx, r);
-            status = add_number(ctx, array, label, known, data, &data->labels[row]);
-        }
+        convert_row(r, numbers);
+        double label = numbers[0];
+        if (one_hot && !decode_one_hot(numbers, r->columns, &label))
+            return not_labels(ctx, r);
+        const lp_status status = add_number(ctx, r, label, known, data, &data->labels[row]);
         if (status != LP_OK)
             return LP_FAIL(ctx, status, "%s: row %zu: %s", r->input->name, row, ctx->message);
     }
@@ -260,7 +290,8 @@ lp_status lp_array_read(lp_context *ctx, lp_input *input, const lp_array *array,
     row_reader r = {input, array};
     LP_TRY(measure(ctx, &r));
     LP_TRY(find_places(ctx, &scratch, &r));
-    LP_TRY((request->labels_only ? read_labels : read_values)(ctx, &scratch, &r, data));
+    LP_TRY(request->labels_only ? read_labels(ctx, &scratch, &r, request->options, data)
+                                : read_values(ctx, &scratch, &r, data));
     /* Reading past the end also makes zlib and libzip verify their checksums. */
     size_t more;
     LP_TRY(lp_input_read(ctx, input, &(char){0}, 1, &more));

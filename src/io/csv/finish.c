@@ -54,24 +54,26 @@ static lp_status restore_cells(lp_context *ctx, lp_records *r) {
     return LP_OK;
 }
 
-/* Completes a message that is about one of a column's spellings. */
-static lp_status blame(lp_context *ctx, const lp_records *r, size_t j, size_t spelling,
-                       lp_status status) {
-    const size_t line = lp_records_line(r, lp_dictionary_find_row(&r->cells[j], spelling));
-    return LP_FAIL(ctx, status, "%s: line %zu: %s", r->data->source, line, ctx->message);
+/* Completes a message that is about a row. */
+static lp_status blame(lp_context *ctx, const lp_records *r, size_t row) {
+    return LP_FAIL(ctx, LP_BAD_INPUT, "%s: line %zu: %s", r->data->source, lp_records_line(r, row),
+                   ctx->message);
 }
 
 static lp_status refuse_summary(lp_context *ctx, const lp_records *r) {
     const lp_dictionary *cells = &r->cells[0];
     const lp_role role = r->layout.columns[0].role;
     const size_t count = cells->spellings.count;
-    if (!count || role == LP_LABEL || lp_dictionary_find_row(cells, count - 1) + 1 < r->rows)
+    if (!count || role == LP_LABEL)
+        return LP_OK;
+    /* Among levels, only a last row that has one of its own is a summary. */
+    if (role != LP_ID && lp_dictionary_find_row(cells, count - 1) + 1 < r->rows)
         return LP_OK;
     for (size_t i = role == LP_ID ? 0 : count - 1; i < count; i++) {
         const char *cell = cells->spellings.at[i];
         if (strchr("TtGgSs", *cell) && lp_name_fits(cell, "Total|Totals|Grand Total|Subtotal")) {
             lp_explain(ctx, "'%s' is a summary of the rows, not one of them; delete it", cell);
-            return blame(ctx, r, 0, i, LP_BAD_INPUT);
+            return blame(ctx, r, lp_dictionary_find_row(cells, i));
         }
     }
     return LP_OK;
@@ -117,7 +119,7 @@ static lp_status judge_column(lp_context *ctx, lp_records *r, size_t j) {
     if (!plan->given.kind)
         lp_explain(ctx, "%s; correct it, or say `ignore=%s` or `categories=%s`", ctx->message,
                    name.text, name.text);
-    return blame(ctx, r, j, r->verdicts[j].spelling, status);
+    return blame(ctx, r, lp_dictionary_find_row(&r->cells[j], r->verdicts[j].spelling));
 }
 
 /* Labels that all differ are no classes, unless an option has named them. */
@@ -129,23 +131,15 @@ static bool labels_are_id(const lp_records *r, size_t j) {
 
 static lp_status take_labels(lp_context *ctx, const lp_records *r, size_t j) {
     lp_data *data = r->data;
-    const lp_dictionary *cells = &r->cells[j];
     const char *name = r->layout.columns[j].name;
     LP_TRY(lp_copy_text(ctx, &data->arena, *name ? name : lp_column_operand(&r->layout, j).text,
                         &data->label_column));
     if (r->request->options->no_labels && !r->request->labels_only)
         return LP_OK;
-    int32_t *classes;
-    LP_NEW(ctx, r->scratch, classes, cells->spellings.count);
-    LP_NEW(ctx, &data->arena, data->labels, r->rows);
-    size_t failed;
-    const lp_status status = lp_labels_from_spellings(ctx, r->request->options, &cells->spellings,
-                                                      data, classes, &failed);
-    if (status != LP_OK)
-        return status == LP_BAD_INPUT ? blame(ctx, r, j, failed, status) : status;
-    for (size_t row = 0; row < r->rows; row++)
-        data->labels[row] = classes[lp_dictionary_code(cells, row)];
-    return LP_OK;
+    size_t row;
+    const lp_status status =
+        lp_labels_from_cells(ctx, r->request->options, &r->cells[j], data, &row);
+    return status == LP_BAD_INPUT ? blame(ctx, r, row) : status;
 }
 
 static lp_status judge_columns(lp_context *ctx, lp_records *r) {

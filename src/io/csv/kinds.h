@@ -1,9 +1,9 @@
 /* Judges what a column holds by all of its cells, and gives each of them a value. */
 #pragma once
 
+#include "base/dictionary.h"
 #include "dataset/data.h"
 #include "io/csv/cells.h"
-#include "io/csv/dictionary.h"
 
 typedef struct lp_verdict {
     double *values;       /* Of each spelling, if the column is a feature. */

@@ -278,7 +278,6 @@ static lp_status fit_list(lp_context *ctx, const table *t) {
 static lp_status finish_contents(lp_context *ctx, const table *t) {
     const lp_records *r = &t->records;
     lp_data *data = r->data;
-    data->contents = t->contents.data;
     for (size_t k = 0; k < t->kept_count; k++) {
         const size_t j = t->kept[k];
         const lp_dictionary *cells = &r->cells[j];
@@ -333,6 +332,7 @@ lp_status lp_read_table(lp_context *ctx, lp_input *input, const lp_request *requ
     LP_TRY(read_records(ctx, &t));
     LP_TRY(lp_values_check_size(ctx, input->name, (double)r->rows, 1));
     data->format = sample.separator == '\t' ? "TSV" : "CSV";
+    data->contents = request->labels_only ? NULL : t.contents.data;
     r->layout.notation.mark = t.mark;
     LP_TRY(lp_records_finish(ctx, r));
     data->separator = sample.separator;

@@ -1,4 +1,4 @@
-#include "io/csv/dictionary.h"
+#include "base/dictionary.h"
 
 #include <string.h>
 #include <xxhash.h>
