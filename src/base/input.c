@@ -103,5 +103,7 @@ bool lp_input_starts_with(const lp_input *input, const char *magic) {
 void lp_input_close(lp_input *input) {
     if (input->file)
         gzclose(LP_TAKE(input->file));
+    if (input->close)
+        LP_TAKE(input->close)(input->handle);
     lp_arena_clear(&input->arena);
 }

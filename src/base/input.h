@@ -19,11 +19,12 @@ struct lp_input {
     /* The first bytes, to tell the format by; reading starts with them. */
     const uint8_t *head;
     size_t head_size, head_read;
-    lp_input_source *source; /* NULL once there is nothing left behind the head. */
-    void *handle;            /* The source's. */
-    size_t fetched;          /* Bytes that the source has given. */
-    size_t most;             /* There cannot be more bytes than this. */
-    bool seekable;           /* `name` is a file that holds just these bytes. */
+    lp_input_source *source;     /* NULL once there is nothing left behind the head. */
+    void *handle;                /* The source's. */
+    void (*close)(void *handle); /* NULL, or what releases that. */
+    size_t fetched;              /* Bytes that the source has given. */
+    size_t most;                 /* There cannot be more bytes than this. */
+    bool seekable;               /* `name` is a file that holds just these bytes. */
     struct gzFile_s *file;
     lp_buffer buffer; /* Behind `head`. */
     lp_arena arena;

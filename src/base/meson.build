@@ -1,8 +1,10 @@
 sources += files(
+  'archive.c',
   'blas.c',
   'choices.c',
   'context.c',
   'dictionary.c',
+  'dynamic.c',
   'groups.c',
   'input.c',
   'lock.c',

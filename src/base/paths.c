@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistr.h>
 
 bool lp_is_folder(const char *path) {
     struct stat about;
@@ -28,6 +29,26 @@ bool lp_lies_inside(const char *path, const char *folder) {
 
 bool lp_is_hidden(const char *name) {
     return name[0] == '.' || strcmp(name, "__MACOSX") == 0 || strcmp(name, "@eaDir") == 0;
+}
+
+lp_status lp_spell_name(lp_context *ctx, lp_arena *arena, const char *bytes, const char **name) {
+    const char *bad = (const char *)u8_check((const uint8_t *)bytes, strlen(bytes));
+    *name = bytes;
+    if (!bad)
+        return LP_OK;
+    char *next;
+    LP_NEW(ctx, arena, next, 3 * strlen(bytes) + 1);
+    for (*name = next; bad; bad = (const char *)u8_check((const uint8_t *)bytes, strlen(bytes))) {
+        next += sprintf(next, "%.*s%%%02X", (int)(bad - bytes), bytes, (uint8_t)*bad);
+        bytes = bad + 1;
+    }
+    memcpy(next, bytes, strlen(bytes) + 1);
+    return LP_OK;
+}
+
+const char *lp_base_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
 }
 
 void lp_close_folder(DIR **folder) {

@@ -3,6 +3,7 @@
 
 #include "base/matrix.h"
 #include "base/output.h"
+#include "dataset/album.h"
 #include "dataset/classes.h"
 
 enum { LP_MOST_ROWS = 100000000, LP_MOST_COLUMNS = 1 << 18 };
@@ -76,6 +77,7 @@ struct lp_data {
     uint64_t *contents;
     uint64_t *id_contents; /* NULL, or the part of that sum that comes from ids. */
     lp_texts row_names;    /* For pictures, the path of each below the folder; otherwise empty. */
+    lp_album album;        /* Their files. */
     const char *folder;    /* NULL unless it is a folder of pictures. */
     size_t resized;        /* Pictures that had another size. */
     size_t strays;         /* Files beside them that were skipped. */

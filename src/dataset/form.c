@@ -15,7 +15,8 @@ lp_status lp_form_of(lp_context *ctx, const lp_data *pool, lp_form *form) {
                       .features = pool->features,
                       .named = pool->named,
                       .pictures = lp_data_is_pictures(pool),
-                      .transposed = pool->transposed};
+                      .transposed = pool->transposed,
+                      .treatment = pool->album.treatment};
     return lp_data_is_images(pool) ? lp_framing_learn(ctx, pool, &form->framing) : LP_OK;
 }
 
@@ -50,6 +51,7 @@ lp_status lp_form_save(lp_context *ctx, const lp_data *pool, lp_store *store) {
         return LP_OK;
     int32_t flags[FLAGS] = {[PICTURES] = form.pictures, [TRANSPOSED] = form.transposed};
     LP_TRY(lp_store_put(ctx, store, "reading", &(lp_matrix){LP_INT, 1, FLAGS, flags}));
+    LP_TRY(lp_treatment_save(ctx, &form.treatment, store));
     return lp_store_put(ctx, store, "framing",
                         &(lp_matrix){LP_FLOAT, 1, FRAMING_FLOATS, &form.framing});
 }
@@ -110,6 +112,7 @@ lp_status lp_form_load(lp_context *ctx, lp_arena *arena, const lp_store *store, 
     LP_TRY(lp_form_load_size(ctx, store, form));
     LP_TRY(load_columns(ctx, arena, store, form));
     form->framing = (lp_framing){.high = UINT8_MAX, .ground = -1};
+    LP_TRY(lp_treatment_load(ctx, store, &form->treatment));
     if (!lp_store_find(store, "framing"))
         return LP_OK;
     lp_matrix flags;

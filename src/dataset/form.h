@@ -9,9 +9,10 @@ typedef struct lp_form {
     lp_shape shape;
     lp_column **features; /* NULL, or the name, kind and style of each column. */
     bool named;           /* They go by those names. */
-    bool pictures;        /* It was read from PNG or JPEG files. */
+    bool pictures;        /* It was read from picture files. */
     bool transposed;
     lp_framing framing; /* Of images. */
+    lp_treatment treatment;
 } lp_form;
 
 /* Points into the pool. */

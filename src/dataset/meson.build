@@ -1,4 +1,5 @@
 sources += files(
+  'album.c',
   'classes.c',
   'columns.c',
   'content.c',

@@ -72,6 +72,7 @@ lp_status lp_data_subset(lp_context *ctx, const lp_data *data, const int32_t *ro
     lp_arena *arena = &part->arena;
     const lp_rows chosen = {.matrix = data->values, .index = rows, .count = count};
     LP_TRY(copy_description(ctx, data, part));
+    LP_TRY(lp_album_subset(ctx, &part->arena, &data->album, rows, count, &part->album));
     LP_TRY(copy_columns(ctx, data, &chosen, part));
     LP_TRY(copy_cells(ctx, arena, data->confidences, &chosen, &part->confidences));
     LP_TRY(copy_cells(ctx, arena, data->label_sources, &chosen, &part->label_sources));

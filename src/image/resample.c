@@ -19,14 +19,15 @@ static float weight(const span *s, size_t at) {
     return (float)(((to < stop ? to : stop) - (from > s->start ? from : s->start)) / s->length);
 }
 
-static void average_lines(const lp_image *image, const span *down, float outside, float *line) {
+static void average_scanlines(const lp_image *image, const span *down, float outside,
+                              float *scanline) {
     const size_t size = image->shape.width * image->shape.channels;
-    memset(line, 0, size * sizeof *line);
+    memset(scanline, 0, size * sizeof *scanline);
     for (size_t y = down->first; y < down->end; y++) {
         const uint8_t *pixels = image->pixels + y * size;
         const float share = weight(down, y);
         for (size_t i = 0; i < size; i++)
-            line[i] += share * ((float)pixels[i] - outside);
+            scanline[i] += share * ((float)pixels[i] - outside);
     }
 }
 
@@ -34,9 +35,9 @@ lp_status lp_resample(lp_context *ctx, const lp_image *image, const lp_window *w
                       lp_shape shape, float *levels) {
     const lp_shape old = image->shape;
     LP_SCRATCH(scratch);
-    float *line;
+    float *scanline;
     span *across;
-    LP_NEW_GRID(ctx, &scratch, line, old.width, old.channels);
+    LP_NEW_GRID(ctx, &scratch, scanline, old.width, old.channels);
     LP_NEW(ctx, &scratch, across, shape.width);
     for (size_t x = 0; x < shape.width; x++)
         across[x] = find_span(window->left, window->width / (double)shape.width, window->blur, x,
@@ -44,15 +45,31 @@ lp_status lp_resample(lp_context *ctx, const lp_image *image, const lp_window *w
     for (size_t y = 0; y < shape.height; y++) {
         const span down = find_span(window->top, window->height / (double)shape.height,
                                     window->blur, y, old.height);
-        average_lines(image, &down, window->outside, line);
+        average_scanlines(image, &down, window->outside, scanline);
         for (const span *s = across; s < across + shape.width; s++)
             for (size_t c = 0; c < shape.channels; c++) {
                 float sum = window->outside;
                 for (size_t x = s->first; x < s->end; x++)
-                    sum += weight(s, x) * line[x * old.channels + (old.channels > 1 ? c : 0)];
+                    sum += weight(s, x) * scanline[x * old.channels + (old.channels > 1 ? c : 0)];
                 *levels++ = sum;
             }
     }
+    return LP_OK;
+}
+
+lp_status lp_resize(lp_context *ctx, const lp_image *image, lp_shape shape, uint8_t *levels) {
+    const size_t count = shape.height * shape.width * shape.channels;
+    if (memcmp(&image->shape, &shape, sizeof shape) == 0) {
+        memcpy(levels, image->pixels, count);
+        return LP_OK;
+    }
+    LP_SCRATCH(scratch);
+    float *exact;
+    LP_NEW(ctx, &scratch, exact, count);
+    const lp_window window = lp_whole_window(image);
+    LP_TRY(lp_resample(ctx, image, &window, shape, exact));
+    for (size_t i = 0; i < count; i++)
+        levels[i] = lp_to_level(exact[i]);
     return LP_OK;
 }
 

@@ -1,9 +1,7 @@
 /* Brings a picture, or a part of one, to another size by averaging over areas. */
 #pragma once
 
-#include "image/image.h"
-
-#include <math.h>
+#include "image/pixels.h"
 
 /* In the picture's pixels; it may reach past the edges. */
 typedef struct lp_window {
@@ -13,21 +11,15 @@ typedef struct lp_window {
 } lp_window;
 
 static inline lp_window lp_whole_window(const lp_image *image) {
-    return (lp_window){0, 0, (double)image->shape.height, (double)image->shape.width, 1};
+    return (lp_window){
+        .height = (double)image->shape.height, .width = (double)image->shape.width, .blur = 1};
 }
 
 /* `shape` has the picture's channels, or three for a grey picture. */
 lp_status lp_resample(lp_context *ctx, const lp_image *image, const lp_window *window,
                       lp_shape shape, float *levels);
 
-/* A pixel's lightness, by ITU-R BT.601. */
-static inline float lp_luma(float red, float green, float blue) {
-    return green + 0.299F * (red - green) + 0.114F * (blue - green);
-}
-
-/* The nearest of 0 to 255. */
-static inline uint8_t lp_to_level(float value) {
-    return (uint8_t)lrintf(value > 0 ? (value < UINT8_MAX ? value : UINT8_MAX) : 0);
-}
+/* The whole picture at `shape`, in whole levels. */
+lp_status lp_resize(lp_context *ctx, const lp_image *image, lp_shape shape, uint8_t *levels);
 
 void lp_image_make_grey(lp_image *image);

@@ -56,7 +56,7 @@ lp_status lp_conform_pool(lp_context *ctx, const lp_read_options *options, lp_da
                 pool->source);
     }
     if ((options->size.height || options->grey) && !lp_data_is_pictures(pool))
-        lp_note(ctx, "%s: `size` and `grey` change only PNG and JPEG files", pool->source);
+        lp_note(ctx, "%s: `size` and `grey` change only picture files", pool->source);
     if (options->transpose)
         LP_TRY(transpose(ctx, pool));
     return lp_labels_drop_gaps(ctx, options, true, pool);

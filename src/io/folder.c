@@ -2,7 +2,7 @@
 
 #include "base/names.h"
 #include "base/paths.h"
-#include "io/pictures/pictures.h"
+#include "io/pictures/list.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -13,7 +13,6 @@
 typedef struct listing {
     lp_texts files; /* That may hold data. */
     bool has_pool_file;
-    const char *part_folders[LP_PARTS]; /* For LP_NO_PART, any subfolder with another name. */
 } listing;
 
 static bool may_hold_data(const char *name) {
@@ -25,12 +24,10 @@ static lp_status take_entry(lp_context *ctx, lp_arena *arena, DIR *folder,
                             const struct dirent *entry, listing *found) {
     const char *name = entry->d_name;
     struct stat about;
-    if (lp_is_hidden(name))
+    if (lp_is_hidden(name) || !may_hold_data(name))
         return LP_OK;
     if (entry->d_type != DT_REG && fstatat(dirfd(folder), name, &about, 0) == 0 &&
         S_ISDIR(about.st_mode))
-        return lp_copy_text(ctx, arena, name, &found->part_folders[lp_part_called(name)]);
-    if (!may_hold_data(name))
         return LP_OK;
     found->has_pool_file |= lp_names_pool(name) && !lp_name_fits(name, "*.txt");
     return lp_texts_add(ctx, arena, &found->files, name);
@@ -52,39 +49,17 @@ static lp_status make_path(lp_context *ctx, lp_arena *arena, const char *folder,
     return *name ? lp_format(ctx, arena, name, "%s%s%s", folder, slash, *name) : LP_OK;
 }
 
-/* Data files that are not named as a pool only describe the pictures, if there are any. */
-static lp_status holds_pictures(lp_context *ctx, const char *folder, const listing *found,
-                                bool *holds) {
-    *holds = !found->files.count;
-    if (*holds || found->has_pool_file)
-        return LP_OK;
-    LP_AUTO(lp_data_release) lp_data *pictures = NULL;
-    LP_TRY(lp_data_new(ctx, folder, &pictures));
-    LP_TRY(lp_pictures_list(ctx, folder, pictures));
-    *holds = pictures->values.rows > 0;
-    return LP_OK;
-}
-
 lp_status lp_folder_parts(lp_context *ctx, lp_arena *arena, const char *folder, lp_part_names *pool,
                           lp_part_names *test) {
     listing found = {0};
     LP_TRY(list(ctx, arena, folder, &found));
-    const char *const *parts = found.part_folders;
     *pool = *test = (lp_part_names){0};
-    /* Beside other subfolders, and without a test set, "train" is a class. */
-    if (parts[LP_POOL] && (parts[LP_TEST] || !parts[LP_NO_PART]) && !found.has_pool_file) {
-        pool->values = parts[LP_POOL];
-        test->values = parts[LP_TEST] ? parts[LP_TEST] : parts[LP_VALIDATION];
-        if (parts[LP_TEST] && parts[LP_VALIDATION])
-            lp_note(ctx, "%s: %s is left out; `test` can name it", folder, parts[LP_VALIDATION]);
-        if (parts[LP_NO_PART])
-            lp_note(ctx, "%s: only its train and test folders are read", folder);
-    } else {
-        bool pictures;
-        LP_TRY(holds_pictures(ctx, folder, &found, &pictures));
-        if (!pictures)
-            LP_TRY(lp_parts_choose(ctx, folder, &found.files, pool, test));
-    }
+    /* Data files that are not named as a pool only describe the pictures, if there are any. */
+    bool pictures = !found.files.count;
+    if (!pictures && !found.has_pool_file)
+        LP_TRY(lp_holds_pictures(ctx, folder, &pictures));
+    if (!pictures)
+        LP_TRY(lp_parts_choose(ctx, folder, &found.files, pool, test));
     LP_TRY(make_path(ctx, arena, folder, &pool->values));
     LP_TRY(make_path(ctx, arena, folder, &pool->labels));
     LP_TRY(make_path(ctx, arena, folder, &test->values));

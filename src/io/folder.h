@@ -3,6 +3,6 @@
 
 #include "io/parts.h"
 
-/* Gives paths. The values of a part are a file, or a folder of pictures. */
+/* Gives paths of files. For pictures, the pool's is the folder itself. */
 lp_status lp_folder_parts(lp_context *ctx, lp_arena *arena, const char *folder, lp_part_names *pool,
                           lp_part_names *test);

@@ -64,6 +64,6 @@ lp_status lp_read_any(lp_context *ctx, lp_input *input, const lp_request *reques
     if (memchr(input->head, 0, input->head_size))
         return refuse(
             ctx, input,
-            "this is not IDX, NPY, NPZ, PNG, JPEG, or CSV in UTF-8; `encoding` names another");
+            "this is not IDX, NPY, NPZ, a picture, or CSV in UTF-8; `encoding` names another");
     return lp_read_table(ctx, input, request, data);
 }

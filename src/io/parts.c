@@ -1,11 +1,10 @@
 #include "io/parts.h"
 
+#include "base/ascii.h"
 #include "base/names.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 typedef enum content { UNSAID, VALUES, LABELS, NEITHER } content;
 
@@ -44,11 +43,13 @@ lp_part lp_part_called(const char *name) {
 /* A word ends at a sign, or where a capital follows a small letter. */
 static size_t word_length(const char *text) {
     size_t length = 0;
-    while (isalnum((unsigned char)text[length]) &&
-           !(length && islower((unsigned char)text[length - 1]) &&
-             isupper((unsigned char)text[length])))
-        length++;
-    return length;
+    for (bool after_small = false;; length++) {
+        const char c = text[length];
+        const bool small = c >= 'a' && c <= 'z', capital = c >= 'A' && c <= 'Z';
+        if (capital ? after_small : !small && (c < '0' || c > '9'))
+            return length;
+        after_small = small;
+    }
 }
 
 static meaning understand(const char *name) {
@@ -73,7 +74,7 @@ bool lp_names_pool(const char *name) {
 static bool are_copies(const char *a, const char *b) {
     for (; *a && (*a == *b || (*b && strchr("-.", *a) && strchr("-.", *b))); a++)
         b++;
-    return (!*a || strcasecmp(a, ".gz") == 0) && (!*b || strcasecmp(b, ".gz") == 0);
+    return (!*a || lp_strcasecmp(a, ".gz") == 0) && (!*b || lp_strcasecmp(b, ".gz") == 0);
 }
 
 static lp_status choose(lp_context *ctx, const char *place, const lp_texts *names, lp_part part,

@@ -14,26 +14,8 @@ static lp_status open_file(lp_context *ctx, const char *path, lp_data *data, lp_
     return lp_data_add_input(ctx, data, path);
 }
 
-static lp_status read_pictures(lp_context *ctx, lp_part_names part, const lp_request *request,
-                               lp_data *data) {
-    LP_TRY(lp_pictures_list(ctx, part.values, data));
-    if (!data->values.rows)
-        return LP_FAIL(ctx, LP_BAD_INPUT,
-                       "%s: holds no pictures, and no file such as train.csv or "
-                       "train-images-idx3-ubyte.gz",
-                       part.values);
-    if (data->strays)
-        lp_note(ctx, "%s: %zu of its files are not pictures, and are skipped", part.values,
-                data->strays);
-    if (!part.labels && !request->options->no_labels)
-        LP_TRY(lp_pictures_label(ctx, data));
-    if (data->labels && !request->like && !request->labels_only)
-        lp_note(ctx, "%s: its subfolders are taken as labels: %s", part.values,
-                lp_list_names(&data->classes.names).text);
-    return request->labels_only ? LP_OK : lp_pictures_read(ctx, request, data);
-}
-
-/* May leave something in `*data` when it fails, and a test set in it when it does not. */
+/* May leave something in `*data` when it fails, and a test set in it when it does not. Pictures
+ * are only opened. */
 static lp_status read_part(lp_context *ctx, lp_part_names part, const lp_request *request,
                            lp_data **data) {
     if (request->labels_only && part.labels)
@@ -43,7 +25,7 @@ static lp_status read_part(lp_context *ctx, lp_part_names part, const lp_request
         return LP_OK;
     LP_TRY(lp_data_new(ctx, lp_input_name(part.values), data));
     if (lp_is_folder(part.values))
-        return read_pictures(ctx, part, request, *data);
+        return lp_pictures_open_folder(ctx, part.values, request, *data);
     LP_INPUT(input);
     LP_TRY(open_file(ctx, part.values, *data, &input));
     return lp_read_any(ctx, &input, request, *data);
@@ -51,18 +33,23 @@ static lp_status read_part(lp_context *ctx, lp_part_names part, const lp_request
 
 static lp_status add_labels(lp_context *ctx, const char *path, const lp_read_options *options,
                             lp_data *data) {
-    if (!path || options->no_labels)
+    /* `no_labels` ignores only the data's own. */
+    if (!path || (options->no_labels && path != options->labels))
         return LP_OK;
+    lp_read_options wanted = *options;
+    wanted.no_labels = false;
     LP_INPUT(input);
     LP_TRY(open_file(ctx, path, data, &input));
-    return lp_attach_labels(ctx, &input, options, data);
+    return lp_attach_labels(ctx, &input, &wanted, data);
 }
 
 static lp_status read_labelled(lp_context *ctx, lp_part_names part, const lp_request *request,
                                lp_data **data) {
     const lp_status status = read_part(ctx, part, request, data);
-    if (status == LP_OK)
-        return add_labels(ctx, part.labels, request->options, *data);
+    if (status == LP_OK) {
+        LP_TRY(add_labels(ctx, part.labels, request->options, *data));
+        return lp_pictures_decode(ctx, request, *data);
+    }
     /* If the files are swapped, it helps to hear what each of them holds. */
     lp_context inner = lp_context_inner(ctx, ctx->seed);
     LP_AUTO(lp_data_release) lp_data *labels = NULL;
@@ -91,8 +78,9 @@ static lp_status read_compared(lp_context *ctx, const char *source, const char *
     const lp_part_names part = parts[parts[TEST].values ? TEST : POOL];
     LP_AUTO(lp_data_release) lp_data *whole = NULL;
     LP_TRY(read_part(ctx, part, request, &whole));
-    LP_TRY(add_labels(ctx, labels ? labels : part.labels, request->options,
-                      whole->test ? whole->test : whole));
+    lp_data *wanted = whole->test ? whole->test : whole;
+    LP_TRY(add_labels(ctx, labels ? labels : part.labels, request->options, wanted));
+    LP_TRY(lp_pictures_decode(ctx, request, wanted));
     *data = whole->test ? LP_TAKE(whole->test) : LP_TAKE(whole);
     /* An archive is an input, whichever of its parts is kept. */
     return whole ? lp_buffer_append(ctx, &(*data)->arena, &(*data)->files, whole->files.data,
@@ -118,11 +106,9 @@ static void release_parts(lp_data *(*read)[PARTS]) {
     lp_data_free((*read)[TEST]);
 }
 
-/* Tables and pictures are read on every core anyway, and need to know the pool's columns or size.
- */
+/* Tables are read on every core anyway, and need to know the pool's columns. */
 static bool stands_alone(lp_part_names test, const lp_read_options *options) {
-    return test.values && !options->test && !lp_is_folder(test.values) &&
-           !lp_name_fits(test.values, "*.[ct]sv*|*.txt*");
+    return test.values && !options->test && !lp_name_fits(test.values, "*.[ct]sv*|*.txt*");
 }
 
 lp_status lp_data_read(lp_context *ctx, const char *source, const lp_read_options *options,
@@ -154,6 +140,7 @@ lp_status lp_data_read(lp_context *ctx, const char *source, const lp_read_option
             lp_data_free(pool->test);
             pool->test = LP_TAKE(read[TEST]);
         }
+        LP_TRY(lp_pictures_decode(ctx, &request, pool->test));
         LP_TRY(lp_conform_like(ctx, options, &form, "the pool", pool->test));
     }
     *data = LP_TAKE(read[POOL]);
@@ -186,7 +173,7 @@ lp_status lp_labels_read(lp_context *ctx, const char *source, const lp_read_opti
     if (parts[TEST].values && !pool->test) {
         lp_context inner = lp_context_inner(ctx, ctx->seed);
         const lp_status status = read_part(&inner, parts[TEST], &request, &pool->test);
-        /* A test table or folder need not have labels. */
+        /* A test table need not have labels. */
         if (status != LP_OK && (parts[TEST].labels || status != LP_BAD_INPUT))
             return lp_context_adopt(ctx, &inner, status);
         if (status != LP_OK || !pool->test->labels)

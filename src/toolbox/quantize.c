@@ -15,7 +15,7 @@ static lp_status find_colours(lp_context *ctx, lp_arena *arena, const lp_matrix 
         lp_random random = lp_random_seeded(ctx->seed);
         int32_t *index;
         LP_NEW(ctx, arena, index, sample);
-        /* One from each stretch, so that no part of the picture is passed over. */
+        /* One from each chunk, so that no part of the picture is passed over. */
         for (size_t i = 0; i < sample; i++) {
             const size_t first = i * pixels->rows / sample, end = (i + 1) * pixels->rows / sample;
             index[i] = (int32_t)(first + lp_random_below(&random, end - first));

@@ -1,7 +1,6 @@
 /* What rows look like. None of this waits for a lock. */
 #include "web/routes.h"
 
-#include "base/input.h"
 #include "dataset/fields.h"
 #include "render/caption.h"
 
@@ -32,7 +31,7 @@ lp_status lp_get_pool(lp_context *ctx, const lp_call *call) {
         "answers", lp_json_text(session->path), "rows", lp_json_count(data->values.rows), "columns",
         lp_json_count(lp_max(s.all, data->values.columns)), "fields", fields, "height",
         lp_json_count(call->site->painter.height), "width",
-        lp_json_count(call->site->painter.width), "photos", data->folder && data->resized, "named",
+        lp_json_count(call->site->painter.width), "photos", data->resized > 0, "named",
         lp_data_is_pictures(data) || *lp_row_caption(data, 0).text);
     return lp_json_print(ctx, call->reply, pool);
 }
@@ -63,22 +62,14 @@ lp_status lp_get_pictures(lp_context *ctx, const lp_call *call) {
     return LP_OK;
 }
 
-/* A row's number gives its picture at full size, for the browser to decode. */
+/* A row's number gives its picture in its own shape, for the browser to decode. */
 lp_status lp_get_photo(lp_context *ctx, const lp_call *call) {
     size_t row;
     LP_TRY(lp_call_row(ctx, call, call->arguments, &row));
     const lp_data *data = call->site->session->data;
-    if (!data->folder)
+    if (!lp_data_is_pictures(data))
         return LP_FAIL(ctx, LP_BAD_OPTION, "the pool is no folder of pictures");
-    LP_SCRATCH(scratch);
-    const char *path;
-    LP_TRY(lp_format(ctx, &scratch, &path, "%s/%s", data->folder, data->row_names.at[row]));
-    LP_INPUT(input);
-    LP_TRY(lp_input_open(ctx, path, &input));
-    char block[1 << 14];
-    for (size_t got = sizeof block; got == sizeof block; fwrite(block, 1, got, call->reply))
-        LP_TRY(lp_input_read(ctx, &input, block, sizeof block, &got));
-    return LP_OK;
+    return lp_album_show(ctx, &data->album, row, call->reply);
 }
 
 /* [row, ...] gives each one's name, if it has one, and a table's cells. */

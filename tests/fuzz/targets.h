@@ -4,7 +4,7 @@
 
 #include "answers/answers.h"
 #include "io/conform.h"
-#include "io/formats.h"
+#include "io/pictures/pictures.h"
 #include "model/model.h"
 
 #include <math.h>
@@ -44,6 +44,10 @@ static inline lp_status try_reader(lp_context *ctx, lp_reader *read, const lp_fo
     LP_TRY(lp_data_new(ctx, "data", &data));
     lp_status status = read(ctx, &values, &(lp_request){&options, like}, data);
     if (status == LP_OK)
+        status = lp_pictures_decode(ctx, &(lp_request){.options = &options, .like = like}, data);
+    if (status == LP_OK && data->test)
+        status = lp_pictures_decode(ctx, &(lp_request){.options = &options}, data->test);
+    if (status == LP_OK)
         status = like ? lp_conform_like(ctx, &options, like, "the form", data)
                       : lp_conform_pool(ctx, &options, data);
     if (status == LP_OK) {
@@ -77,7 +81,8 @@ static inline lp_status try_picture(lp_context *ctx, const uint8_t *bytes, size_
     LP_SCRATCH(scratch);
     lp_image image;
     lp_input input = lp_input_memory("picture", bytes, size);
-    LP_TRY(lp_image_decode(ctx, &scratch, &input, LP_SIZE_ONLY, &image));
+    LP_TRY(
+        lp_image_decode(ctx, &scratch, &input, &(lp_image_options){.header_only = true}, &image));
     if (image.shape.height * image.shape.width > MOST_PIXELS)
         return LP_OK;
     const lp_form like = {

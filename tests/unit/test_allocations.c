@@ -38,13 +38,15 @@ const char *suppressions(void) {
     return "leak:libzip.so";
 }
 
-/* The OpenMP runtime and OpenBLAS end the process when they run out. */
+/* The OpenMP runtime and OpenBLAS end the process when they run out. libtiff 4.5 leaks, and
+ * libwebp 1.2 frees a stray pointer. */
 UNCHECKED static bool must_fail(void *caller) {
     if (countdown == 0 || --countdown > 0)
         return false;
     Dl_info place;
     const char *library = dladdr(caller, &place) ? place.dli_fname : "";
-    if (strstr(library, "omp.so") || strstr(library, "blas"))
+    if (strstr(library, "omp.so") || strstr(library, "blas") || strstr(library, "libtiff") ||
+        strstr(library, "libwebp"))
         return false;
     failed_in_libzip = strstr(library, "libzip");
     errno = ENOMEM;

@@ -64,6 +64,14 @@ static json_t *columns_json(const lp_data *data) {
     return list;
 }
 
+static json_t *unreadable_json(const lp_album *album) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < album->skipped.count; i++)
+        lp_json_push(&list, json_pack("{s:s, s:s}", "file", album->skipped.at[i], "cause",
+                                      album->causes.at[i]));
+    return list;
+}
+
 static json_t *part_json(const lp_data *data, const size_t *counts) {
     json_t *classes = json_array(), *left_out = json_array();
     for (size_t i = 0; i < data->classes.names.count; i++)
@@ -78,14 +86,15 @@ static json_t *part_json(const lp_data *data, const size_t *counts) {
     json_t *shape = s.height ? json_pack("[o, o, o]", lp_json_count(s.height),
                                          lp_json_count(s.width), lp_json_count(s.channels))
                              : json_null();
-    return json_pack("{s:s, s:o, s:o, s:o, s:s, s:o, s:o, s:s?, s:o, s:o, s:o, s:o, s:o}", "format",
-                     data->format, "rows", lp_json_count(data->values.rows), "columns",
+    return json_pack("{s:s, s:o, s:o, s:o, s:s, s:o, s:o, s:s?, s:o, s:o, s:o, s:o, s:o, s:o}",
+                     "format", data->format, "rows", lp_json_count(data->values.rows), "columns",
                      lp_json_count(data->values.columns), "shape", shape, "values",
                      data->values.type == LP_BYTE ? "bytes" : "floats", "column_names",
                      names_json(data), "judged", columns_json(data), "label_column",
                      data->label_column, "labelled", lp_json_count(lp_data_labelled_rows(data)),
                      "classes", classes, "left_out", left_out, "resized",
-                     lp_json_count(data->resized), "skipped_files", lp_json_count(data->strays));
+                     lp_json_count(data->resized), "skipped_files", lp_json_count(data->strays),
+                     "unreadable", unreadable_json(&data->album));
 }
 
 static lp_status print_json(cli *app, const lp_data *data) {
@@ -126,6 +135,14 @@ static void print_values(cli *app, const lp_data *data) {
         cli_row(app, "Resized", "%zu pictures", data->resized);
     if (data->strays)
         cli_row(app, "Skipped", "%zu files that are not pictures", data->strays);
+    const lp_album *album = &data->album;
+    if (album->skipped.count)
+        cli_row(app, "Unreadable", "%zu pictures, which are skipped", album->skipped.count);
+    for (size_t i = 0; i < album->skipped.count; i++) {
+        char line[2 * sizeof app->ctx.message];
+        snprintf(line, sizeof line, "%s: %s", album->skipped.at[i], album->causes.at[i]);
+        print_row("", line);
+    }
 }
 
 static lp_status print_column(cli *app, const lp_data *data, const lp_column *column) {
@@ -227,7 +244,7 @@ static lp_status shrink_row(cli *app, const lp_painter *painter, size_t row, lp_
     lp_canvas canvas;
     LP_TRY(lp_canvas_new(&app->ctx, &app->arena, painter->height, painter->width, &canvas));
     lp_paint_row(painter, row, 1, &canvas, 0, 0);
-    lp_image image = {{canvas.height, canvas.width, 3}, canvas.pixels};
+    lp_image image = {.shape = {canvas.height, canvas.width, 3}, .pixels = canvas.pixels};
     lp_image_make_grey(&image);
     const lp_window window = lp_whole_window(&image);
     return lp_resample(&app->ctx, &image, &window, shape, levels);

@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 
+#include "image/image.h"
 #include "render/palette.h"
 
 #include <string.h>
@@ -32,9 +33,28 @@ static lp_status check_name(lp_context *ctx, const char *name) {
     return lp_output_check(ctx, name, false);
 }
 
+/* What is fully transparent has no say in the colours, and takes the first. */
+static lp_status find_palette(lp_context *ctx, const lp_image *image, const options *given,
+                              lp_palette *palette, uint8_t *places) {
+    const size_t count = image->shape.height * image->shape.width, channels = image->shape.channels;
+    LP_SCRATCH(scratch);
+    uint8_t *visible = image->pixels;
+    size_t seen = image->alpha ? 0 : count;
+    if (image->alpha)
+        LP_NEW_GRID(ctx, &scratch, visible, count, channels);
+    for (size_t i = 0; image->alpha && i < count; i++)
+        if (image->alpha[i])
+            memcpy(visible + channels * seen++, image->pixels + channels * i, channels);
+    LP_TRY(lp_quantize(ctx, visible, lp_max(seen, 1), channels, given->colors, given->sample,
+                       palette, places));
+    for (size_t i = count; image->alpha && i--;)
+        places[i] = image->alpha[i] ? places[--seen] : 0;
+    return LP_OK;
+}
+
 static lp_status quantize(cli *app) {
     lp_context *ctx = &app->ctx;
-    options given = {8};
+    options given = {.colors = 8};
     lp_image image;
     lp_palette palette;
     uint8_t *places;
@@ -45,11 +65,15 @@ static lp_status quantize(cli *app) {
         if (strcmp(given.compare, app->operands[1]) == 0)
             return LP_FAIL(ctx, LP_BAD_OPTION, "--compare needs a file of its own");
     }
-    LP_TRY(lp_image_read(ctx, &app->arena, app->operands[0], &image));
+    LP_INPUT(input);
+    LP_TRY(lp_input_open(ctx, app->operands[0], &input));
+    LP_TRY(
+        lp_image_decode(ctx, &app->arena, &input, &(lp_image_options){.keep_alpha = true}, &image));
+    if (image.more_pages)
+        lp_note(ctx, "%s: only its first page or frame is read", input.name);
     const lp_shape shape = image.shape;
     LP_NEW_GRID(ctx, &app->arena, places, shape.height, shape.width);
-    LP_TRY(lp_quantize(ctx, image.pixels, shape.height * shape.width, shape.channels, given.colors,
-                       given.sample, &palette, places));
+    LP_TRY(find_palette(ctx, &image, &given, &palette, places));
     if (palette.count < given.colors)
         lp_note(ctx, "the %s only %zu colours", given.sample ? "sample has" : "picture has",
                 palette.count);
@@ -57,7 +81,7 @@ static lp_status quantize(cli *app) {
     LP_OUTPUTS(outputs);
     FILE *stream;
     LP_TRY(lp_outputs_open(ctx, &outputs, app->operands[1], &stream));
-    LP_TRY(lp_palette_write(ctx, stream, shape, &palette, places));
+    LP_TRY(lp_palette_write(ctx, stream, &image, &palette, places));
     if (given.compare) {
         LP_TRY(lp_outputs_open(ctx, &outputs, given.compare, &stream));
         LP_TRY(lp_palette_compare(ctx, stream, &image, &palette, places));
@@ -75,9 +99,5 @@ static lp_status quantize(cli *app) {
     return cli_json(app, result);
 }
 
-const cli_command cli_quantize = {{"quantize", "redraw a PNG or JPEG picture in fewer colours"},
-                                  "IN OUT.png",
-                                  2,
-                                  2,
-                                  quantize,
-                                  {settings}};
+const cli_command cli_quantize = {
+    {"quantize", "redraw a picture in fewer colours"}, "IN OUT.png", 2, 2, quantize, {settings}};

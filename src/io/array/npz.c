@@ -1,77 +1,32 @@
-/* NumPy's NPZ: a zip archive of NPY arrays, through libzip. */
+/* NumPy's NPZ: a zip archive of NPY arrays. Any other zip archive may hold pictures. */
 #include "io/formats.h"
 
+#include "base/archive.h"
 #include "base/names.h"
 #include "io/parts.h"
+#include "io/pictures/pictures.h"
 
 #include <string.h>
-#include <zip.h>
 
 enum { MOST_ARRAYS = 1000 };
 
-static void close_archive(zip_t **archive) {
-    if (*archive)
-        zip_discard(*archive);
-}
-
-static void close_member(zip_file_t **member) {
-    if (*member)
-        zip_fclose(*member);
-}
-
-static lp_status fail(lp_context *ctx, const char *name, zip_error_t *error) {
-    if (zip_error_code_zip(error) == ZIP_ER_MEMORY)
-        return LP_FAIL(ctx, LP_NO_MEMORY, "%s: out of memory", name);
-    return LP_FAIL(ctx, LP_BAD_INPUT, "%s: the zip archive is damaged or cut short (%s)", name,
-                   zip_error_strerror(error));
-}
-
-/* An archive's list of contents comes last, so a pipe or a gzipped one is held in memory. */
-static lp_status open_archive(lp_context *ctx, lp_input *input, zip_t **archive) {
-    if (!input->seekable)
-        LP_TRY(lp_input_peek(ctx, input, SIZE_MAX));
-    LP_AUTO(zip_error_fini) zip_error_t error;
-    zip_error_init(&error);
-    zip_source_t *source = input->seekable
-                               ? zip_source_file_create(input->name, 0, -1, &error)
-                               : zip_source_buffer_create(input->head, input->head_size, 0, &error);
-    *archive = source ? zip_open_from_source(source, ZIP_RDONLY, &error) : NULL;
-    if (*archive)
-        return LP_OK;
-    zip_source_free(source);
-    return fail(ctx, input->name, &error);
-}
-
-static lp_status read_member(lp_context *ctx, lp_input *input, void *bytes, size_t size,
-                             size_t *got) {
-    zip_int64_t count = 1;
-    for (*got = 0; *got < size && count > 0; *got += (size_t)count) {
-        count = zip_fread(input->handle, (char *)bytes + *got, size - *got);
-        if (count < 0)
-            return fail(ctx, input->name, zip_file_get_error(input->handle));
-    }
-    return LP_OK;
-}
-
 typedef struct npz {
-    zip_t *archive;
-    const lp_input *file;
+    lp_archive *archive;
     const lp_request *request;
+    lp_texts members;
 } npz;
 
-static lp_status read_array(lp_context *ctx, const npz *z, const char *member, bool attach,
+/* `name` is one of the members. */
+static lp_status read_array(lp_context *ctx, const npz *z, const char *name, bool attach,
                             lp_data *data) {
-    zip_stat_t about;
-    LP_AUTO(close_member) zip_file_t *handle = zip_fopen(z->archive, member, 0);
-    if (!handle || zip_stat(z->archive, member, 0, &about) != 0)
-        return fail(ctx, z->file->name, zip_get_error(z->archive));
+    size_t member = 0;
+    while (strcmp(z->members.at[member], name) != 0)
+        member++;
+    LP_SCRATCH(scratch);
+    LP_TRY(lp_format(ctx, &scratch, &name, "%s, array %.*s", z->archive->name,
+                     (int)(strlen(name) - strlen(".npy")), name));
     LP_INPUT(input);
-    input.source = read_member;
-    input.handle = handle;
-    input.most = lp_min(lp_min(about.size, LP_MOST_BYTES), z->file->most * LP_BEST_DEFLATE_RATIO);
-    LP_TRY(lp_format(ctx, &input.arena, &input.name, "%s, array %.*s", z->file->name,
-                     (int)(strlen(member) - strlen(".npy")), member));
-    LP_TRY(lp_input_peek(ctx, &input, sizeof "\x93NUMPY"));
+    LP_TRY(lp_archive_input(ctx, z->archive, member, name, sizeof "\x93NUMPY", &input));
     if (!lp_input_starts_with(&input, "\x93NUMPY"))
         return LP_FAIL(ctx, LP_BAD_INPUT, "%s: not an NPY array", input.name);
     return attach ? lp_attach_labels(ctx, &input, z->request->options, data)
@@ -90,33 +45,42 @@ static lp_status read_part(lp_context *ctx, const npz *z, lp_part_names part, lp
     return LP_OK;
 }
 
-static lp_status list_arrays(lp_context *ctx, lp_arena *arena, const npz *z, lp_texts *names) {
-    const char *file = z->file->name;
-    for (zip_int64_t i = 0; i < zip_get_num_entries(z->archive, 0); i++) {
-        const char *name = zip_get_name(z->archive, (zip_uint64_t)i, 0);
-        if (!name)
-            return fail(ctx, file, zip_get_error(z->archive));
+static lp_status list_members(lp_context *ctx, lp_arena *arena, npz *z, lp_texts *arrays) {
+    for (size_t i = 0; i < z->archive->count; i++) {
+        const char *name;
+        LP_TRY(lp_archive_path(ctx, arena, z->archive, i, &name));
+        if (strcmp(name, "xl/workbook.xml") == 0)
+            return LP_FAIL(ctx, LP_BAD_INPUT,
+                           "%s: this is an Excel workbook; save the sheet as CSV",
+                           z->archive->name);
+        LP_TRY(lp_texts_add(ctx, arena, &z->members, name));
         if (lp_name_fits(name, "*.npy"))
-            LP_TRY(lp_texts_add(ctx, arena, names, name));
+            LP_TRY(lp_texts_add(ctx, arena, arrays, name));
     }
-    if (names->count > MOST_ARRAYS)
-        return LP_FAIL(ctx, LP_BAD_INPUT, "%s: has more than the limit of %d arrays", file,
-                       MOST_ARRAYS);
-    if (names->count)
-        return LP_OK;
-    return LP_FAIL(ctx, LP_BAD_INPUT, "%s: %s", file,
-                   zip_name_locate(z->archive, "xl/workbook.xml", 0) >= 0
-                       ? "this is an Excel workbook; save the sheet as CSV"
-                       : "this zip archive holds no NumPy arrays; unpack it first");
+    return LP_OK;
 }
 
 lp_status lp_read_npz(lp_context *ctx, lp_input *input, const lp_request *request, lp_data *data) {
-    LP_AUTO(close_archive) zip_t *archive = NULL;
-    LP_TRY(open_archive(ctx, input, &archive));
-    const npz z = {archive, input, request};
+    LP_AUTO(lp_archive_release) lp_archive *archive = NULL;
+    LP_TRY(lp_archive_open(ctx, input, &archive));
+    npz z = {.archive = archive, .request = request};
     LP_SCRATCH(scratch);
     lp_texts names = {0};
-    LP_TRY(list_arrays(ctx, &scratch, &z, &names));
+    LP_TRY(list_members(ctx, &scratch, &z, &names));
+    if (names.count < archive->count)
+        LP_TRY(lp_pictures_open_archive(ctx, archive, request, data));
+    if (lp_data_is_pictures(data)) {
+        lp_arena_adopt(&archive->arena, &input->arena);
+        return LP_OK;
+    }
+    if (!names.count)
+        return LP_FAIL(
+            ctx, LP_BAD_INPUT,
+            "%s: this zip archive holds no pictures and no NumPy arrays; unpack it first",
+            input->name);
+    if (names.count > MOST_ARRAYS)
+        return LP_FAIL(ctx, LP_BAD_INPUT, "%s: has more than the limit of %d arrays", input->name,
+                       MOST_ARRAYS);
     lp_part_names pool = {names.at[0]}, test = {0};
     if (names.count == 2 && strcmp(names.at[1], "arr_1.npy") == 0)
         pool.labels = names.at[1]; /* numpy.savez(file, x, y) */

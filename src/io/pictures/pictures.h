@@ -1,12 +1,18 @@
-/* A folder of PNG and JPEG files as a data set. */
+/* Pictures as a data set: a folder of them, a zip archive of one, or a single file.
+ *
+ * Reading takes two steps. Opening gives a data set, and its test set if it has one, their rows'
+ * names and labels. Decoding then gives one of the two its values, once it is known what they are
+ * to be compared with, and drops the rows that cannot be read. */
 #pragma once
 
 #include "io/formats.h"
 
-/* Fills the data's row names with the paths of the pictures below the folder, from there on and in
- * byte order. Finding none is no failure. In pictures_list.c. */
-lp_status lp_pictures_list(lp_context *ctx, const char *folder, lp_data *data);
-/* Gives each listed picture the name of its subfolder as its label. In pictures_list.c. */
-lp_status lp_pictures_label(lp_context *ctx, lp_data *data);
-/* Decodes the listed pictures. */
-lp_status lp_pictures_read(lp_context *ctx, const lp_request *request, lp_data *data);
+/* lp_read_picture opens a single file. */
+lp_status lp_pictures_open_folder(lp_context *ctx, const char *path, const lp_request *request,
+                                  lp_data *data);
+/* Leaves the data without rows if the archive holds no pictures. */
+lp_status lp_pictures_open_archive(lp_context *ctx, lp_archive *archive, const lp_request *request,
+                                   lp_data *data);
+
+/* Does nothing to other data. */
+lp_status lp_pictures_decode(lp_context *ctx, const lp_request *request, lp_data *data);

@@ -1,9 +1,8 @@
-#include "io/export.h"
+#include "io/writers.h"
 
+#include "base/paths.h"
 #include "dataset/framing.h"
 
-#include <png.h>
-#include <string.h>
 #include <unistd.h>
 
 typedef char folder_name[3 * LP_LONGEST_LABEL + 1];
@@ -23,17 +22,14 @@ static void name_folder(const char *label, folder_name name) {
 static lp_status copy_picture(lp_context *ctx, const char *folder, const lp_data *part,
                               size_t row) {
     LP_SCRATCH(scratch);
-    const char *from, *to, *name = part->row_names.at[row];
-    LP_TRY(lp_format(ctx, &scratch, &from, "%s/%s", part->folder, name));
-    name = strrchr(name, '/') ? strrchr(name, '/') + 1 : name;
+    const char *to, *name = lp_base_name(part->album.pictures[row].path);
     LP_TRY(lp_format(ctx, &scratch, &to, "%s/%s", folder, name));
     while (access(to, F_OK) == 0) {
         LP_TRY(lp_format(ctx, &scratch, &name, "%zu-%s", row, name));
         LP_TRY(lp_format(ctx, &scratch, &to, "%s/%s", folder, name));
     }
     LP_INPUT(input);
-    LP_TRY(lp_input_open(ctx, from, &input));
-    LP_TRY(lp_input_peek(ctx, &input, SIZE_MAX));
+    LP_TRY(lp_album_file(ctx, &part->album, row, &input));
     return lp_outputs_put(ctx, to, input.head, input.head_size);
 }
 
@@ -41,24 +37,18 @@ static lp_status copy_picture(lp_context *ctx, const char *folder, const lp_data
 static lp_status draw_picture(lp_context *ctx, const char *folder, const lp_data *part,
                               const lp_framing *framing, size_t row) {
     LP_SCRATCH(scratch);
-    uint8_t *levels = lp_row(&part->values, row), *bytes;
+    uint8_t *levels = lp_row(&part->values, row);
     if (part->values.type != LP_BYTE) {
         LP_NEW(ctx, &scratch, levels, part->values.columns);
         lp_framing_levels(framing, part, row, levels);
     }
-    png_image png = {.version = PNG_IMAGE_VERSION,
-                     .width = (png_uint_32)part->shape.width,
-                     .height = (png_uint_32)part->shape.height,
-                     .format = part->shape.channels == 3 ? PNG_FORMAT_RGB : PNG_FORMAT_GRAY,
-                     .flags = PNG_IMAGE_FLAG_FAST};
-    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
-    LP_NEW(ctx, &scratch, bytes, size);
-    if (!png_image_write_to_memory(&png, bytes, &size, 0, levels, 0, NULL))
-        return LP_FAIL(ctx, LP_NO_MEMORY, "cannot draw row %zu: %s", row, png.message);
+    lp_buffer png;
+    LP_TRY(
+        lp_image_encode(ctx, &scratch, &(lp_image){.shape = part->shape, .pixels = levels}, &png));
     const char *path;
     const int digits = snprintf(NULL, 0, "%zu", part->values.rows - 1);
     LP_TRY(lp_format(ctx, &scratch, &path, "%s/%0*zu.png", folder, digits, row));
-    return lp_outputs_put(ctx, path, bytes, size);
+    return lp_outputs_put(ctx, path, png.data, png.size);
 }
 
 lp_status lp_export_pictures(lp_context *ctx, const char *folder, const lp_data *part) {
@@ -71,8 +61,9 @@ lp_status lp_export_pictures(lp_context *ctx, const char *folder, const lp_data 
         LP_SCRATCH(scratch);
         const char *inner;
         LP_TRY(lp_format(ctx, &scratch, &inner, "%s/%s", folder, name));
-        LP_TRY(part->folder && !part->transposed ? copy_picture(ctx, inner, part, row)
-                                                 : draw_picture(ctx, inner, part, &framing, row));
+        LP_TRY(part->album.pictures && !part->transposed
+                   ? copy_picture(ctx, inner, part, row)
+                   : draw_picture(ctx, inner, part, &framing, row));
     }
     return LP_OK;
 }
