@@ -181,6 +181,9 @@ typedef struct lp_audit {
     size_t answered, right, open;
     /* The pool's accuracy, with 95% confidence, whatever the open rows are; NaN without answers. */
     double low, high;
+    /* If not 0, the pool has changed: the figures are of an earlier one with `earlier_rows` rows,
+     * and an audit of `missing` more rows makes them hold for this one. */
+    size_t missing, earlier_rows;
 } lp_audit;
 
 lp_status lp_fit_answers(lp_context *ctx, const lp_prepared *prepared, const lp_options *options,

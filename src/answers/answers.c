@@ -1,5 +1,7 @@
 #include "answers/answers.h"
 
+#include "base/names.h"
+
 #include <gsl/gsl_sort_int.h>
 #include <string.h>
 
@@ -41,10 +43,13 @@ lp_status lp_answers_fill(lp_context *ctx, lp_answers *answers, size_t index, co
     return keep_label(ctx, answers, label, &answers->at[index]);
 }
 
-void lp_answers_remove(lp_answers *answers, size_t index) {
-    lp_question *gap = &answers->at[index];
-    memmove(gap, gap + 1, (--answers->count - index) * sizeof *gap);
-    answers->list.size -= sizeof *gap;
+void lp_answers_sweep(lp_answers *answers) {
+    size_t kept = 0;
+    for (size_t i = 0; i < answers->count; i++)
+        if (answers->at[i].row != LP_UNMATCHED)
+            answers->at[kept++] = answers->at[i];
+    answers->count = kept;
+    answers->list.size = kept * sizeof *answers->at;
 }
 
 lp_status lp_answers_mark(lp_context *ctx, lp_arena *arena, const lp_answers *answers, size_t rows,
@@ -100,16 +105,46 @@ size_t lp_answers_open(const lp_answers *answers) {
     return open;
 }
 
-lp_status lp_answers_copy(lp_context *ctx, const lp_answers *answers, lp_answers **copy) {
+lp_status lp_answers_borrow(lp_context *ctx, const lp_answers *answers, lp_answers **copy) {
     LP_AUTO(lp_answers_release) lp_answers *fresh = NULL;
     LP_TRY(lp_answers_new(ctx, &fresh));
-    for (const lp_question *from = answers->at; fresh->count < answers->count; from++)
-        LP_TRY(lp_answers_add(ctx, fresh, (lp_question){from->row, from->label, from->purpose}));
+    LP_TRY(lp_buffer_reserve(ctx, &fresh->arena, &fresh->list, answers->list.size));
+    for (size_t i = 0; i < answers->count; i++)
+        LP_TRY(lp_answers_add(ctx, fresh, answers->at[i]));
+    fresh->extra_columns = answers->extra_columns;
+    fresh->field_names = answers->field_names;
+    fresh->lost = answers->lost;
+    fresh->has_byte_order_mark = answers->has_byte_order_mark;
     *copy = LP_TAKE(fresh);
     return LP_OK;
 }
 
+lp_status lp_answers_copy(lp_context *ctx, const lp_answers *answers, lp_answers **copy) {
+    const lp_answers bare = {.at = answers->at, .count = answers->count, .list = answers->list};
+    LP_TRY(lp_answers_borrow(ctx, &bare, copy));
+    for (size_t i = 0; i < answers->count; i++)
+        (*copy)->at[i].extras = NULL;
+    return LP_OK;
+}
+
+lp_status lp_label_check(lp_context *ctx, const char *label) {
+    if (lp_label_is_blank(label))
+        return LP_OK;
+    if (strlen(label) > LP_LONGEST_LABEL)
+        return LP_FAIL(ctx, LP_BAD_INPUT, "a label is longer than %d bytes", LP_LONGEST_LABEL);
+    return lp_is_utf8(label) ? LP_OK : LP_FAIL(ctx, LP_BAD_INPUT, "a label is not UTF-8 text");
+}
+
+lp_status lp_answers_check_classes(lp_context *ctx, const lp_answers *answers) {
+    LP_SCRATCH(scratch);
+    lp_classes classes = {0};
+    for (size_t i = 0; i < answers->count; i++)
+        LP_TRY(lp_classes_add(ctx, &scratch, &classes, answers->at[i].label, &(int32_t){0}));
+    return LP_OK;
+}
+
 lp_status lp_answers_set(lp_context *ctx, lp_answers *answers, size_t row, const char *label) {
+    LP_TRY(lp_label_check(ctx, label));
     bool asked = false;
     for (size_t i = 0; i < answers->count; i++)
         if (answers->at[i].row == row) {

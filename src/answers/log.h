@@ -1,12 +1,13 @@
 /* An answers file that others may be changing too: a second tab, another process, a spreadsheet.
  *
- * Each change locks the file, reads it afresh, checks that its rows still stand as the caller last
- * saw them, and is on the disk before the call returns. A spreadsheet takes no lock and saves
- * whatever it once opened, so answers given through this log that vanish from the file are put
- * back. That, and every answer that somebody else changes, is told in a note. */
+ * Each change locks the file, parses it afresh if its bytes have changed, checks that its rows still
+ * stand as the caller last saw them, and is on the disk before the call returns. A spreadsheet takes
+ * no lock and saves whatever it once opened, so answers given through this log that vanish from the
+ * file are put back, and all of them are if it is deleted or emptied. That, and every answer that
+ * somebody else changes, is told in a note. */
 #pragma once
 
-#include "answers/answers.h"
+#include "answers/file.h"
 
 #include <sys/stat.h>
 
@@ -15,6 +16,7 @@ typedef struct lp_standing {
     bool asked;
     lp_purpose purpose;
     const char *label;
+    lp_audit_pool pool;
 } lp_standing;
 
 typedef struct lp_change {
@@ -30,6 +32,10 @@ typedef struct lp_answer_log {
     size_t version;      /* Grows whenever that happens. */
     struct stat stamp;   /* Of the file at that time; all zero if there was none. */
     lp_buffer changes;   /* Every lp_change that was made, in order. */
+    lp_answers *parsed;  /* The last reading, which `answers` borrows from. */
+    uint64_t hash;       /* Of the file's bytes that `answers` stands for. */
+    mode_t mode;         /* The file's, in case it has to be made again. */
+    lp_answers_printer printer;
 } lp_answer_log;
 
 /* The file need not exist, and with a NULL `path` there is none. It and `data` must outlive the

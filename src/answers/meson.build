@@ -1,6 +1,8 @@
 sources += files(
   'answers.c',
   'audit.c',
-  'file.c',
+  'cells.c',
   'log.c',
+  'read.c',
+  'write.c',
 )

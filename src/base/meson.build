@@ -9,6 +9,7 @@ sources += files(
   'input.c',
   'lock.c',
   'machine.c',
+  'lookup.c',
   'matrix.c',
   'memory.c',
   'names.c',

@@ -101,30 +101,3 @@ size_t lp_data_column_now(const lp_data *data, size_t column) {
     return (pixel % shape.height * shape.width + pixel / shape.height) * shape.channels +
            column % shape.channels;
 }
-
-/* FNV-1a over the values' bits as floats (-0 as 0), with a fold so that high bits reach low ones.
- * Answers files hold these, so the definition is fixed. */
-static uint64_t add_to_fingerprint(uint64_t hash, double number) {
-    const float value = (float)number + 0.0F;
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    hash = (hash ^ bits) * 0x100000001b3;
-    return hash ^ hash >> 32;
-}
-
-uint64_t lp_data_fingerprint(const lp_data *data, size_t row) {
-    uint64_t hash = 0xcbf29ce484222325;
-    if (!data->features || lp_data_is_images(data)) {
-        for (size_t j = 0; j < data->values.columns; j++)
-            hash = add_to_fingerprint(hash, lp_data_value(data, row, lp_data_column_now(data, j)));
-        return hash;
-    }
-    for (const lp_column *c = data->columns; c < data->columns + data->column_count; c++) {
-        double number;
-        if (c->plain && c->role == LP_FEATURE && c->kind == LP_NUMBER)
-            hash = add_to_fingerprint(hash, lp_data_value(data, row, c->place));
-        else if (c->plain && c->cells && lp_parse_number(c->cells[row], &number))
-            hash = add_to_fingerprint(hash, number);
-    }
-    return hash;
-}

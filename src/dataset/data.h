@@ -145,6 +145,3 @@ static inline bool lp_data_is_pictures(const lp_data *data) {
 
 /* Where the value that the file had in this column is now. */
 size_t lp_data_column_now(const lp_data *data, size_t column);
-
-/* A hash of a row's values, whatever type and file they were stored in, and transposed or not. */
-uint64_t lp_data_fingerprint(const lp_data *data, size_t row);

@@ -9,7 +9,11 @@ sources += files(
   'form.c',
   'framing.c',
   'gaps.c',
+  'identity.c',
   'labels.c',
+  'match.c',
+  'match_names.c',
+  'match_report.c',
   'subset.c',
   'values.c',
 )

@@ -171,7 +171,8 @@ static lp_status label_pool(lp_context *ctx, const job *j) {
 
 /* Every answer of a person is delivered, an audit's too, once it has been compared with the label.
  */
-static lp_status deliver_answers(lp_context *ctx, lp_fit *fit, size_t rows) {
+static lp_status deliver_answers(lp_context *ctx, lp_fit *fit, const lp_data *data) {
+    const size_t rows = data->values.rows;
     const lp_answers *answers = fit->answers;
     if (lp_answers_tally(answers, LP_AUDIT).answered) {
         LP_TRY(lp_prediction_new(ctx, &fit->arena, rows, &fit->unaudited));
@@ -179,7 +180,7 @@ static lp_status deliver_answers(lp_context *ctx, lp_fit *fit, size_t rows) {
         memcpy(fit->unaudited.confidence, fit->result.confidence,
                rows * sizeof *fit->result.confidence);
     }
-    fit->audit = lp_audit_score(answers, &fit->classes, fit->result.classes);
+    LP_TRY(lp_audit_score(ctx, data, answers, &fit->classes, fit->result.classes, &fit->audit));
     for (size_t i = 0; i < answers->count; i++) {
         const lp_question *question = &answers->at[i];
         if (!question->label)
@@ -231,7 +232,7 @@ lp_status lp_fit_new(lp_context *ctx, lp_workspace *work, const lp_options *opti
         LP_TRY(lp_workspace_graph(ctx, work, &graph));
     LP_TRY(lp_calibrate(ctx, &j.prepared->features, space, graph, j.fit));
     LP_TRY(label_pool(ctx, &j));
-    LP_TRY(deliver_answers(ctx, j.fit, j.rows));
+    LP_TRY(deliver_answers(ctx, j.fit, work->prepared->data));
     j.fit->train_seconds = lp_lap(&mark);
     *fit = LP_TAKE(j.fit);
     return LP_OK;

@@ -21,6 +21,7 @@ typedef struct lp_query {
 typedef struct lp_selection {
     int32_t *rows; /* Has room for the wanted ones. */
     size_t count;
+    lp_audit_pool pool; /* Of an audit. */
 } lp_selection;
 
 typedef struct lp_selector {

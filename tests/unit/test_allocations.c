@@ -3,6 +3,7 @@
 #include "check.h"
 
 #include "answers/answers.h"
+#include "dataset/identity.h"
 #include "io/export.h"
 #include "report/labels.h"
 #include "report/result.h"
@@ -173,7 +174,7 @@ static lp_status export_and_read(lp_context *ctx, const job *j, uint64_t *result
     for (const lp_data *part = back; part; part = part->test)
         for (size_t row = 0; row < part->values.rows; row++) {
             mix(result, lp_data_label(part, row));
-            *result += lp_data_fingerprint(part, row);
+            *result += lp_row_fingerprint(part, row, false);
         }
     return LP_OK;
 }

@@ -1,5 +1,7 @@
 #include "cli/cli.h"
 
+#include "base/names.h"
+#include "io/label_file.h"
 #include "report/cluster_result.h"
 
 static lp_status read_labels(cli *app, size_t operand, const lp_read_options *options,
@@ -7,6 +9,31 @@ static lp_status read_labels(cli *app, size_t operand, const lp_read_options *op
     LP_TRY(lp_labels_read(&app->ctx, app->operands[operand], options, data));
     if (!(*data)->labels)
         return LP_FAIL(&app->ctx, LP_BAD_INPUT, "%s: has no labels", app->operands[operand]);
+    return LP_OK;
+}
+
+/* Each true row's predicted class, beside its own; rows that only one side has are left out. */
+static lp_status pair_labels(cli *app, const lp_data *truth, const lp_data *found, int32_t **true_of,
+                             int32_t **found_of, size_t *count) {
+    lp_context *ctx = &app->ctx;
+    const size_t rows = truth->values.rows;
+    lp_join join = {0};
+    const lp_status status = lp_join_labels(ctx, &app->arena, truth, found, &join);
+    if (!join.keyed && rows != found->values.rows)
+        return LP_FAIL(ctx, LP_BAD_INPUT, "%s has %zu labels, but %s has %zu", app->operands[0],
+                       rows, app->operands[1], found->values.rows);
+    LP_TRY(status);
+    LP_NEW(ctx, &app->arena, *true_of, rows);
+    LP_NEW(ctx, &app->arena, *found_of, rows);
+    *count = 0;
+    for (size_t row = 0; row < rows; row++)
+        if (join.lines[row] != LP_UNMATCHED) {
+            (*true_of)[*count] = truth->labels[row];
+            (*found_of)[(*count)++] = found->labels[join.lines[row]];
+        }
+    if (*count < rows)
+        lp_note(ctx, "%zu rows of %s are not in %s, and are left out", rows - *count,
+                app->operands[0], app->operands[1]);
     return LP_OK;
 }
 
@@ -28,9 +55,6 @@ static lp_status score(cli *app) {
     const bool tested = source->values.rows != rows && source->test && source->test->labels &&
                         source->test->values.rows == rows;
     const lp_data *truth = tested ? source->test : source;
-    if (truth->values.rows != rows)
-        return LP_FAIL(ctx, LP_BAD_INPUT, "%s has %zu labels, but %s has %zu", app->operands[0],
-                       truth->values.rows, app->operands[1], rows);
     if (tested)
         lp_note(ctx, "%s: its test set is taken as the truth", app->operands[0]);
     if (lp_classes_find(&truth->classes, "-1") == LP_NO_CLASS) {
@@ -39,10 +63,13 @@ static lp_status score(cli *app) {
             found->labels[row] = found->labels[row] == noise ? LP_NOISE : found->labels[row];
     }
 
+    int32_t *true_of, *found_of;
+    size_t pairs;
+    LP_TRY(pair_labels(app, truth, found, &true_of, &found_of, &pairs));
     lp_agreement agreement;
-    LP_TRY(lp_score_agreement(ctx, truth->labels, found->labels, rows, &agreement));
-    if (agreement.rows < rows)
-        lp_note(ctx, "%zu rows have no true label, and are left out", rows - agreement.rows);
+    LP_TRY(lp_score_agreement(ctx, true_of, found_of, pairs, &agreement));
+    if (agreement.rows < pairs)
+        lp_note(ctx, "%zu rows have no true label, and are left out", pairs - agreement.rows);
     cli_row(app, "Matched rows", "%zu of %zu", agreement.matched, agreement.rows);
     for (const lp_figure *figure = lp_agreement_figures; figure->key; figure++)
         if (!isnan(lp_figure_of(figure, &agreement)))

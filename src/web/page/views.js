@@ -209,7 +209,8 @@ function drawAside() {
     ? [element("b", "", percent(audit.accuracy)),
       hint(`95% interval ${percent(audit.low)} to ${percent(audit.high)}, ` +
         `from ${counted(audit.rows, "random row")}` +
-        (audit.unanswered ? `; ${audit.unanswered} unanswered count both ways` : ""))]
+        (audit.unanswered ? `; ${audit.unanswered} unanswered count both ways` : "") +
+        (audit.missing ? `; of an earlier pool, until you audit ${audit.missing} more` : ""))]
     : [hint("Unknown until you audit some random rows.")]);
   document.body.classList.toggle("has-result", Boolean(result));
   document.body.dataset.current = result?.version === store.state.version && !store.unsaved.length;
