@@ -1,9 +1,9 @@
 /* The audit: which rows it draws, and what its answers say of a pool's labels.
  *
- * A hash of the audit's seed and of a row's content gives every row a priority, and the audit is the
- * rows of least priority among those that do not train (a bottom-k sample). A row that joins the
- * pool therefore falls among them with the same chance as any other had. Until those that do are
- * drawn too, the audit is one of an earlier pool; and they are the next to be drawn. */
+ * A hash of the audit's seed and of a row's content gives every row a priority, and the audit is
+ * the rows of least priority among those that do not train (a bottom-k sample). A row that joins
+ * the pool therefore falls among them with the same chance as any other had. Until those that do
+ * are drawn too, the audit is one of an earlier pool; and they are the next to be drawn. */
 #pragma once
 
 #include "answers/answers.h"

@@ -2,7 +2,7 @@
 
 #include "base/ascii.h"
 #include "base/number.h"
-#include "dataset/columns.h"
+#include "dataset/fields.h"
 #include "io/csv/csv.h"
 
 #include <ctype.h>
@@ -25,12 +25,11 @@ size_t lp_carried_columns(const lp_data *data, const lp_column *columns[LP_MOST_
     size_t count = 0;
     if (lp_data_id(data))
         columns[count++] = lp_data_id(data);
-    for (size_t j = 0; j < data->column_count && count < LP_MOST_FIELDS; j++) {
-        const lp_column *column = &data->columns[j];
-        const bool shown = column->role == LP_FEATURE || column->role == LP_ASIDE;
-        if (shown && *column->name && !lp_data_is_images(data))
-            columns[count++] = column;
-    }
+    lp_field fields[LP_MOST_FIELDS - 1];
+    const size_t listed = lp_min(lp_list_fields(data, fields, LP_COUNT(fields)), LP_COUNT(fields));
+    for (size_t k = 0; k < listed; k++)
+        if (fields[k].column && *fields[k].column->name)
+            columns[count++] = fields[k].column;
     return count;
 }
 
@@ -54,7 +53,7 @@ static bool take_hash(const char **text, const char *prefix, uint64_t *hash) {
 
 static bool take_number(const char **text, const char *prefix, uint32_t *number) {
     char *end;
-    if (!take_word(text, prefix) || !isdigit((uint8_t)**text))
+    if (!take_word(text, prefix) || !isdigit((uint8_t) * *text))
         return false;
     *number = (uint32_t)strtoul(*text, &end, 10);
     *text = end;
@@ -69,7 +68,8 @@ lp_status lp_read_row_number(lp_context *ctx, const char *cell, size_t *number) 
     double value;
     if (!*cell)
         return LP_OK;
-    if (!lp_parse_number(cell, &value) || value < 0 || value > LP_MOST_ROWS || value != floor(value))
+    if (!lp_parse_number(cell, &value) || value < 0 || value > LP_MOST_ROWS ||
+        value != floor(value))
         return expect(ctx, false, cell, "a row number");
     *number = (size_t)value;
     return LP_OK;

@@ -24,8 +24,7 @@ lp_known_column lp_known_column_of(const char *name);
 /* Goes before a field's name where another column has that name. */
 #define LP_FIELD_PREFIX "data:"
 
-/* The columns of the data that lines carry: the id, and the first of the others that are not labels
- * and were not left out. Returns their number. */
+/* The columns of the data that lines carry: the id and the first named fields. */
 size_t lp_carried_columns(const lp_data *data, const lp_column *columns[LP_MOST_FIELDS]);
 
 /* A line whose row is not in the data. */

@@ -1,10 +1,10 @@
 /* An answers file that others may be changing too: a second tab, another process, a spreadsheet.
  *
- * Each change locks the file, parses it afresh if its bytes have changed, checks that its rows still
- * stand as the caller last saw them, and is on the disk before the call returns. A spreadsheet takes
- * no lock and saves whatever it once opened, so answers given through this log that vanish from the
- * file are put back, and all of them are if it is deleted or emptied. That, and every answer that
- * somebody else changes, is told in a note. */
+ * Each change locks the file, parses it afresh if its bytes have changed, checks that its rows
+ * still stand as the caller last saw them, and is on the disk before the call returns. A
+ * spreadsheet takes no lock and saves whatever it once opened, so answers given through this log
+ * that vanish from the file are put back, and all of them are if it is deleted or emptied. That,
+ * and every answer that somebody else changes, is told in a note. */
 #pragma once
 
 #include "answers/file.h"

@@ -1,6 +1,7 @@
 #include "cli/labelling.h"
 
 #include "base/paths.h"
+#include "dataset/columns.h"
 #include "render/sheet.h"
 
 #include <errno.h>
@@ -47,7 +48,7 @@ lp_status cli_draw_questions(cli *app, const char *path, const lp_data *data,
         if (lp_question_is_open(&answers->at[i]))
             open[count++] = (int32_t)answers->at[i].row;
     cli_row(app, "Open questions", "%zu, in %s", count, path);
-    if (!count)
+    if (!count || !lp_data_is_plain(data)) /* Bars cannot show categories and gaps. */
         return LP_OK;
     const char *sheet;
     LP_TRY(name_sheet(app, path, &sheet));

@@ -39,7 +39,8 @@ lp_status lp_find_twins(lp_context *ctx, lp_arena *arena, const lp_data *data, b
     return LP_OK;
 }
 
-/* FNV-1a over the values' bits as floats (-0 as 0), with a fold so that high bits reach low ones. */
+/* FNV-1a over the values' bits as floats (-0 as 0), with a fold so that high bits reach low ones.
+ */
 static uint64_t add_to_fingerprint(uint64_t hash, double number) {
     const float value = (float)number + 0.0F;
     uint32_t bits;
@@ -59,7 +60,8 @@ uint64_t lp_row_fingerprint(const lp_data *data, size_t row, bool with_ignored) 
         double number;
         if (c->plain && c->role == LP_FEATURE && c->kind == LP_NUMBER)
             hash = add_to_fingerprint(hash, lp_data_value(data, row, c->place));
-        else if ((c->plain || (with_ignored && c->role == LP_IGNORED)) && c->cells && lp_parse_number(c->cells[row], &number))
+        else if ((c->plain || (with_ignored && c->role == LP_IGNORED)) && c->cells &&
+                 lp_parse_number(c->cells[row], &number))
             hash = add_to_fingerprint(hash, number);
     }
     return hash;

@@ -69,7 +69,8 @@ bool lp_field_agrees(const lp_data *data, size_t row, const lp_column *column, c
 static uint32_t agreeing_fields(const matcher *m, const lp_claim *claim, size_t row) {
     uint32_t mask = 0;
     for (size_t k = 0; k < m->claims->column_count; k++)
-        mask |= (uint32_t)lp_field_agrees(m->data, row, m->claims->columns[k], claim->fields[k]) << k;
+        mask |= (uint32_t)lp_field_agrees(m->data, row, m->claims->columns[k], claim->fields[k])
+                << k;
     return mask;
 }
 
@@ -120,9 +121,10 @@ static lp_status pair(lp_context *ctx, matcher *m) {
 typedef enum name_part { WHOLE_NAME, LAST_PART, NO_NAME } name_part;
 
 static uint64_t key_with_name(uint64_t hash, const char *name, name_part part) {
-    return lp_key_of_pair(hash, part == NO_NAME || !name
-                                    ? 0
-                                    : lp_key_of_text(part == LAST_PART ? lp_last_part(name) : name));
+    return lp_key_of_pair(hash,
+                          part == NO_NAME || !name
+                              ? 0
+                              : lp_key_of_text(part == LAST_PART ? lp_last_part(name) : name));
 }
 
 /* The name of a claim as the data spells it, if it has that name. */
@@ -167,9 +169,10 @@ static lp_status follow_content(lp_context *ctx, matcher *m) {
             LP_TRY(lp_row_contents(ctx, &m->arena, m->data, true, &m->contents));
         key_rows(m, m->contents, part);
         for (size_t i = 0; i < m->claims->count; i++)
-            m->wanted[i] = is_waiting(m, i) && m->claims->at[i].has_identity
-                               ? key_with_name(m->claims->at[i].identity.content, own_name(m, i), part)
-                               : 0;
+            m->wanted[i] =
+                is_waiting(m, i) && m->claims->at[i].has_identity
+                    ? key_with_name(m->claims->at[i].identity.content, own_name(m, i), part)
+                    : 0;
         LP_TRY(pair(ctx, m));
     }
     return LP_OK;

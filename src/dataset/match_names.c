@@ -104,7 +104,7 @@ typedef struct way {
     const char *given_cuts, *own_cuts;
     enum {
         ALWAYS,
-        IF_UNLIKE, /* If no two own names have the same last part, or as a last resort. */
+        IF_UNLIKE,  /* If no two own names have the same last part, or as a last resort. */
         LAST_RESORT /* While most names are unmatched: the file as a whole spells them so. */
     } when;
 } way;
@@ -161,7 +161,8 @@ static lp_status index_names(lp_context *ctx, lp_arena *arena, const lp_texts *o
     *index = (form_index){.place_of = places.data, .distinct = true};
     LP_TRY(lp_lookup_new(ctx, arena, keys.data, count, &index->lookup));
     for (size_t entry = 0; entry < count; entry++) {
-        int32_t *first = &index->place_of[lp_lookup_first(&index->lookup, index->lookup.keys[entry])];
+        int32_t *first =
+            &index->place_of[lp_lookup_first(&index->lookup, index->lookup.keys[entry])];
         if (*first != SEVERAL && strcmp(own->at[*first], own->at[index->place_of[entry]]) != 0) {
             *first = SEVERAL;
             index->distinct = false;

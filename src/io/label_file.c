@@ -84,7 +84,7 @@ static lp_status consider(lp_context *ctx, const lp_data *data, const lp_data *f
     if (tried.strength == MAYBE_KEY && distinct < enough)
         return LP_OK;
     const bool sure = tried.strength == SURE_KEY, best_sure = best->strength == SURE_KEY;
-    if (!best->column || (sure != best_sure ? sure
+    if (!best->column || (sure != best_sure           ? sure
                           : distinct != best->matched ? distinct > best->matched
                                                       : tried.strength > best->strength))
         *best = tried;
@@ -160,7 +160,8 @@ static lp_status take_claim(lp_context *ctx, const lp_data *file, const lp_claim
         return LP_FAIL(ctx, LP_BAD_INPUT, "%s: %s%.80s%s is labelled twice, as '%s' and as '%s'",
                        file->source, claim->name ? "'" : "row ",
                        claim->name ? claim->name : lp_write_number((double)claim->row, 10).text,
-                       claim->name ? "'" : "", lp_data_label(file, earlier), lp_data_label(file, i));
+                       claim->name ? "'" : "", lp_data_label(file, earlier),
+                       lp_data_label(file, i));
     return LP_OK;
 }
 

@@ -43,7 +43,9 @@ json_t *lp_audit_json(const lp_audit *audit) {
     return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "rows", lp_json_count(audit->answered),
                      "unanswered", lp_json_count(audit->open), "accuracy",
                      accuracy_json((lp_tally){audit->right, audit->answered}), "low",
-                     lp_json_number(audit->low), "high", lp_json_number(audit->high), "missing", lp_json_count(audit->missing), "earlier_pool", audit->missing ? lp_json_count(audit->earlier_rows) : json_null());
+                     lp_json_number(audit->low), "high", lp_json_number(audit->high), "missing",
+                     lp_json_count(audit->missing), "earlier_pool",
+                     audit->missing ? lp_json_count(audit->earlier_rows) : json_null());
 }
 
 json_t *lp_run_json(const lp_run *run, uint32_t seed) {

@@ -19,8 +19,8 @@ static void write_headlines(FILE *stream, const lp_run *run) {
         lp_page_figure(stream, "test accuracy", "%.2f%%", 100 * lp_tally_accuracy(test));
     const lp_audit *audit = &run->fit->audit;
     if (audit->answered)
-        lp_page_figure(stream, audit->missing ? "audited in an earlier pool" : "audited accuracy", "%.1f%%",
-                       100 * (double)audit->right / (double)audit->answered);
+        lp_page_figure(stream, audit->missing ? "audited in an earlier pool" : "audited accuracy",
+                       "%.1f%%", 100 * (double)audit->right / (double)audit->answered);
     lp_page_grid_end(stream);
 
     const lp_accuracy *judged = lp_run_accuracy(run);

@@ -39,9 +39,10 @@ lp_status lp_select_rows(lp_context *ctx, const lp_selector *method, lp_query qu
     if (query.wanted)
         LP_TRY(method->choose(ctx, &query, &selection));
     for (size_t i = 0; i < selection.count; i++)
-        LP_TRY(lp_answers_add(
-            ctx, questions,
-            (lp_question){.row = (size_t)selection.rows[i], .purpose = method->purpose, .pool = selection.pool}));
+        LP_TRY(lp_answers_add(ctx, questions,
+                              (lp_question){.row = (size_t)selection.rows[i],
+                                            .purpose = method->purpose,
+                                            .pool = selection.pool}));
     if (selection.count < wanted)
         lp_note(ctx, "%s: has only %zu distinct rows to ask about, not %zu", data->source,
                 selection.count, wanted);

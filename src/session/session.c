@@ -125,9 +125,10 @@ lp_status lp_session_add(lp_context *ctx, lp_session *session, const lp_answers 
     if (also)
         changes[count++] = *also;
     for (size_t i = 0; i < questions->count; i++)
-        changes[count++] =
-            (lp_change){.row = questions->at[i].row,
-                        .after = {.asked = true, .purpose = questions->at[i].purpose, .pool = questions->at[i].pool}};
+        changes[count++] = (lp_change){.row = questions->at[i].row,
+                                       .after = {.asked = true,
+                                                 .purpose = questions->at[i].purpose,
+                                                 .pool = questions->at[i].pool}};
     return change(ctx, session, changes, count, step);
 }
 

@@ -62,9 +62,9 @@ def test_a_table_goes_back_with_its_own_columns(labelprop):
     write("a.csv", "row,label\n0,low\n19,high\n")
     labelprop("run", "t.csv", "--answers", "a.csv", "--out", "o")
     labelprop("export", "t.csv", "--labels", "o/labels.csv", "--out", "done.csv")
-    labels = [row["label"] for row in read_csv("o/labels.csv")]
-    expected = [f"{row},{label}" for row, label in zip(rows, labels, strict=True)]
-    assert Path("done.csv").read_text().splitlines() == ["id,remark,a,b,label", *expected]
+    labels = [",".join(line[1:4]) for line in read_csv("o/labels.csv", dict_rows=False)]
+    expected = [f"{a},{b}" for a, b in zip(["id,remark,a,b", *rows], labels, strict=True)]
+    assert Path("done.csv").read_text().splitlines() == expected
     labelprop("export", "t.csv", "--answers", "a.csv", "--format", "idx", "--out", "idx")
     names = {row["number"]: row["label"] for row in read_csv("idx/class-names.csv")}
     codes = loaded(labelprop, "idx")["y"]

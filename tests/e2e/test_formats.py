@@ -126,7 +126,7 @@ def test_labels_find_their_rows_by_id_or_file_name(labelprop):
     write("y.csv", "id,label\n9,c\n7,a\n8,b\n")
     assert_loads(labelprop, ["t.csv", "--labels", "y.csv"], [[1], [2], [3]], "abc")
     write("y.csv", "id,label\n9,c\n7,a\n6,b\n")
-    assert "'6'" in labelprop.error("info", "t.csv", "--labels", "y.csv")
+    assert "'6'" in labelprop("info", "t.csv", "--labels", "y.csv").stderr
     for name in (1, 10, 2):
         write_picture(f"p/{name}.png", [[name]])
     for names in (["1", "2", "10"], ["p/1.png", "p/2.png", "p/10.png"]):

@@ -118,11 +118,10 @@ def test_unanswered_audit_rows_count_both_ways(labelprop, first):
     assert "counting 30 unanswered rows both ways" in labelprop("run", *JOB).stdout
 
 
-def test_pictures_read_at_another_size_are_found_by_name_only_on_request(labelprop):
+def test_lines_without_fingerprints_go_by_their_file_names(labelprop):
     write_pictures("photos", IMAGES[:40] * 15)
     labelprop("select", "photos", *JOB[3:], "--budget", 5)
     asked, command = saved("file"), ("select", "photos", *JOB[3:], "--size", "6x6", "--audit", 1)
-    assert "delete the fingerprint column" in labelprop.error(*command)
     write_csv("a.csv", [{"row": 0, "label": "", "file": name} for name in asked.values()])
     labelprop(*command)
     assert asked.items() < saved("file").items()

@@ -104,9 +104,11 @@ static inline lp_status try_answers(lp_context *ctx, const uint8_t *bytes, size_
     LP_TRY(lp_answers_parse(ctx, &input, data, &first));
     LP_AUTO(lp_answers_printer_clear) lp_answers_printer printer = {.data = data};
     LP_TRY(lp_answers_print(ctx, &printer, first));
-    LP_AUTO(lp_input_close) lp_input again = lp_input_memory("written answers", printer.text.data, printer.text.size);
+    LP_AUTO(lp_input_close)
+    lp_input again = lp_input_memory("written answers", printer.text.data, printer.text.size);
     require(lp_answers_parse(ctx, &again, data, &second) == LP_OK, ctx->message);
-    require(second->count == first->count && second->lost.size == first->lost.size, "no question is lost");
+    require(second->count == first->count && second->lost.size == first->lost.size,
+            "no question is lost");
     for (size_t i = 0; i < first->count; i++) {
         const lp_question *a = &first->at[i], *b = &second->at[i];
         require(a->row == b->row && a->purpose == b->purpose, "questions stay the same");

@@ -6,8 +6,9 @@
 #include "dataset/match_names.h"
 
 #define NAMES(...)                                                                                 \
-    &(lp_texts){.at = (const char *[]){__VA_ARGS__},                                               \
-                .count = LP_COUNT(((const char *[]){__VA_ARGS__}))}
+    &(lp_texts) {                                                                                  \
+        .at = (const char *[]){__VA_ARGS__}, .count = LP_COUNT(((const char *[]){__VA_ARGS__}))    \
+    }
 
 /* `expected` has a digit for each given name, or a dash for none. */
 static void expect_places(const lp_texts *own, const lp_texts *given, const char *expected) {
@@ -22,7 +23,8 @@ static void expect_places(const lp_texts *own, const lp_texts *given, const char
 
 TEST(names_may_be_spelled_otherwise) {
     expect_places(NAMES("a/caf\xc3\xa9.png", "b/x y.png", "caf%E9s.png", "D.png"),
-                  NAMES("./a\\cafe\xcc\x81.png", "b/x%20y.png", "caf\xc3\xa9s.png", "d.PNG"), "0123");
+                  NAMES("./a\\cafe\xcc\x81.png", "b/x%20y.png", "caf\xc3\xa9s.png", "d.PNG"),
+                  "0123");
     expect_places(NAMES("007", "1.50"), NAMES("1.5", "7", "8"), "10-");
 }
 

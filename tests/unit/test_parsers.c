@@ -112,7 +112,8 @@ TEST(what_is_written_is_read_back) {
         assert_ok(&ctx, lp_read_any(&ctx, &input, &(lp_request){&(lp_read_options){0}}, back));
         check(back->values.rows == data->values.rows && back->labels, "%s\n", text);
         for (size_t row = 0; row < data->values.rows; row++) {
-            check(lp_row_fingerprint(back, row, false) == lp_row_fingerprint(data, row, false), "%s\n", text);
+            check(lp_row_fingerprint(back, row, false) == lp_row_fingerprint(data, row, false),
+                  "%s\n", text);
             assert_string_equal(lp_data_label(back, row), lp_data_label(data, row));
         }
     }

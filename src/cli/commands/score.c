@@ -13,8 +13,8 @@ static lp_status read_labels(cli *app, size_t operand, const lp_read_options *op
 }
 
 /* Each true row's predicted class, beside its own; rows that only one side has are left out. */
-static lp_status pair_labels(cli *app, const lp_data *truth, const lp_data *found, int32_t **true_of,
-                             int32_t **found_of, size_t *count) {
+static lp_status pair_labels(cli *app, const lp_data *truth, const lp_data *found,
+                             int32_t **true_of, int32_t **found_of, size_t *count) {
     lp_context *ctx = &app->ctx;
     const size_t rows = truth->values.rows;
     lp_join join = {0};
