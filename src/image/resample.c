@@ -39,18 +39,29 @@ lp_status lp_resample(lp_context *ctx, const lp_image *image, const lp_window *w
     span *across;
     LP_NEW_GRID(ctx, &scratch, scanline, old.width, old.channels);
     LP_NEW(ctx, &scratch, across, shape.width);
-    for (size_t x = 0; x < shape.width; x++)
+    size_t count = 0;
+    for (size_t x = 0; x < shape.width; x++) {
         across[x] = find_span(window->left, window->width / (double)shape.width, window->blur, x,
                               old.width);
+        count += across[x].end - across[x].first;
+    }
+    float *weights; /* Of each span in turn; they are the same in every scanline. */
+    LP_NEW(ctx, &scratch, weights, count);
+    for (size_t x = 0, i = 0; x < shape.width; x++)
+        for (size_t at = across[x].first; at < across[x].end; at++)
+            weights[i++] = weight(&across[x], at);
     for (size_t y = 0; y < shape.height; y++) {
         const span down = find_span(window->top, window->height / (double)shape.height,
                                     window->blur, y, old.height);
         average_scanlines(image, &down, window->outside, scanline);
-        for (const span *s = across; s < across + shape.width; s++)
+        const float *shares = weights;
+        for (const span *s = across; s < across + shape.width; shares += s->end - s->first, s++)
             for (size_t c = 0; c < shape.channels; c++) {
+                const float *level =
+                    scanline + s->first * old.channels + (old.channels > 1 ? c : 0);
                 float sum = window->outside;
-                for (size_t x = s->first; x < s->end; x++)
-                    sum += weight(s, x) * scanline[x * old.channels + (old.channels > 1 ? c : 0)];
+                for (size_t i = 0; i < s->end - s->first; i++)
+                    sum += shares[i] * level[i * old.channels];
                 *levels++ = sum;
             }
     }
