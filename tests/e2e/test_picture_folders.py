@@ -85,6 +85,11 @@ def test_unlabelled_pictures_beside_the_parts_join_the_pool(labelprop):
     write_tree("e/train/a/0.png", "e/train/b/0.png", "e/unlabelled/0.png")
     got = loaded(labelprop, "e")
     assert got["file_names"].tolist() == ["a/0.png", "b/0.png", "../unlabelled/0.png"]
+    labelprop("select", "e", "--answers", "a.csv", "--budget", 3)
+    answer("a.csv", "pqr")
+    assert loaded(labelprop, "e", "--answers", "a.csv")["y"].tolist() == list("pqr")
+    write_tree("e/val/b/0.png", "e/samples/0.png")
+    assert loaded(labelprop, "e")["y_test"].tolist() == ["b"]
 
 
 def test_folders_keep_their_case(labelprop):

@@ -74,9 +74,13 @@ static children find_children(folder parent) {
     return found;
 }
 
+static folder test_set(const children *found) {
+    return found->parts[found->parts[LP_TEST].first ? LP_TEST : LP_VALIDATION];
+}
+
 /* Beside other subfolders, and without a test set, "train" is a class. */
 static bool are_parts(const children *found) {
-    return found->parts[LP_POOL].first && (found->parts[LP_TEST].first || !found->others);
+    return found->parts[LP_POOL].first && (test_set(found).first || !found->others);
 }
 
 /* Passes through folders that only hold one more level of folders. */
@@ -209,7 +213,7 @@ static lp_status arrange(lp_context *ctx, const lp_listing *listing, const lp_re
     const bool labelled =
         !options->no_labels && (request->labels_only || !options->labels || request->like);
     const folder pool = parts ? found.parts[LP_POOL] : all;
-    const folder test = found.parts[found.parts[LP_TEST].first ? LP_TEST : LP_VALIDATION];
+    const folder test = test_set(&found);
     builder b = {.data = data};
     LP_TRY(add_part(ctx, &b, pool, labelled));
     if (parts)
