@@ -69,9 +69,15 @@ static lp_status decompress(lp_context *ctx, lp_arena *arena, const lp_encoded *
     /* Adobe's CMYK files, the only ones in use, store the inks inverted, as a raster does. */
     raster->colours = (size_t)jpeg->output_components;
     LP_TRY(lp_raster_allocate(ctx, arena, raster));
+    /* libjpeg-turbo writes an aligned scanline past the cache and waits for that, which can take
+     * longer than decoding it. */
+    const size_t size = raster->width * raster->colours;
+    uint8_t *scanline;
+    LP_NEW(ctx, arena, scanline, size + 1);
+    scanline++;
     for (size_t y = 0; y < raster->height; y++) {
-        uint8_t *scanline = (uint8_t *)raster->samples + y * raster->width * raster->colours;
         jpeg_read_scanlines(jpeg, &scanline, 1);
+        memcpy((uint8_t *)raster->samples + y * size, scanline, size);
     }
     return LP_OK;
 }
