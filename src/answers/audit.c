@@ -7,14 +7,26 @@
 #include <gsl/gsl_sort_double.h>
 #include <math.h>
 #include <stdio.h>
+#include <xxhash.h>
 
 /* ---- Drawing ---- */
+
+/* Every fit needs these, so arrays of images go by their bytes, which is many times as quick. */
+static lp_status hash_rows(lp_context *ctx, lp_arena *arena, const lp_data *data,
+                           uint64_t **hashes) {
+    if (!lp_data_is_images(data) || lp_data_is_pictures(data))
+        return lp_row_contents(ctx, arena, data, false, hashes);
+    LP_NEW(ctx, arena, *hashes, data->values.rows);
+    for (size_t row = 0; row < data->values.rows; row++)
+        (*hashes)[row] = XXH3_64bits(lp_row(&data->values, row), lp_row_size(&data->values));
+    return LP_OK;
+}
 
 lp_status lp_audit_pool_of(lp_context *ctx, const lp_data *data, const lp_answers *answers,
                            lp_audit_pool *pool) {
     LP_SCRATCH(scratch);
     uint64_t *contents;
-    LP_TRY(lp_row_contents(ctx, &scratch, data, false, &contents));
+    LP_TRY(hash_rows(ctx, &scratch, data, &contents));
     *pool = (lp_audit_pool){.rows = (uint32_t)data->values.rows, .seed = ctx->seed};
     for (size_t row = 0; row < data->values.rows; row++)
         pool->digest += lp_key_of_pair(contents[row], 0);
@@ -31,7 +43,7 @@ lp_status lp_audit_order(lp_context *ctx, lp_arena *arena, const lp_data *data, 
     uint64_t *keys;
     double *priorities;
     lp_lookup equal;
-    LP_TRY(lp_row_contents(ctx, &scratch, data, false, &keys));
+    LP_TRY(hash_rows(ctx, &scratch, data, &keys));
     for (size_t row = 0; row < rows; row++)
         keys[row] = lp_key_of_pair(keys[row], seed);
     LP_TRY(lp_lookup_new(ctx, &scratch, keys, rows, &equal));

@@ -390,7 +390,8 @@ lp_status lp_log_open(lp_context *ctx, const char *path, const lp_data *data, lp
     LP_TRY(lp_answers_borrow(ctx, d.parsed, &d.answers));
     log->mode = d.stamp.st_mode & ALLPERMS;
     adopt(log, &d);
-    return LP_OK;
+    /* The printer learns the rows now, so that the first answer is as quick as any other. */
+    return lp_answers_print(ctx, &log->printer, log->answers);
 }
 
 void lp_log_close(lp_answer_log *log) {

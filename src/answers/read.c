@@ -309,6 +309,7 @@ lp_status lp_answers_parse(lp_context *ctx, lp_input *input, const lp_data *data
 
 lp_status lp_answers_read(lp_context *ctx, const char *path, const lp_data *data,
                           lp_answers **answers) {
+    LP_TRY(lp_context_check(ctx));
     LP_INPUT(input);
     LP_TRY(lp_input_open(ctx, path, &input));
     return lp_answers_parse(ctx, &input, data, answers);

@@ -143,7 +143,7 @@ static lp_status describe_row(const lp_answers_printer *p, const layout *l, size
 }
 
 static lp_status describe_rows(lp_context *ctx, lp_answers_printer *p, const layout *l) {
-    if (!p->rows) {
+    if (!p->rows && l->answers->count) {
         LP_TRY(lp_find_twins(ctx, &p->arena, p->data, &p->twinned));
         LP_NEW(ctx, &p->arena, p->rows, p->data->values.rows);
     }
@@ -228,6 +228,7 @@ void lp_answers_printer_clear(lp_answers_printer *printer) {
 
 lp_status lp_answers_write(lp_context *ctx, const char *path, const lp_data *data,
                            const lp_answers *answers) {
+    LP_TRY(lp_context_check(ctx));
     LP_TRY(lp_answers_check(ctx, answers, data));
     LP_TRY(lp_answers_check_classes(ctx, answers));
     LP_AUTO(lp_answers_printer_clear) lp_answers_printer printer = {.data = data};

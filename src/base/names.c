@@ -1,10 +1,12 @@
 #include "base/names.h"
 
+#include "base/ascii.h"
+
 #include <fnmatch.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 typedef struct list {
     const char *const *names;
@@ -28,7 +30,7 @@ static lp_status sort(lp_context *ctx, lp_arena *arena, list l, size_t count, si
 
 lp_status lp_match_names(lp_context *ctx, lp_arena *arena, const lp_texts *have,
                          const lp_texts *want, bool any_case, size_t **places) {
-    int (*compare)(const char *, const char *) = any_case ? strcasecmp : strcmp;
+    int (*compare)(const char *, const char *) = any_case ? lp_strcasecmp : strcmp;
     LP_SCRATCH(scratch);
     size_t *had, *wanted;
     LP_TRY(sort(ctx, &scratch, (list){have->at, compare}, have->count, &had));
@@ -44,13 +46,22 @@ lp_status lp_match_names(lp_context *ctx, lp_arena *arena, const lp_texts *have,
     return LP_OK;
 }
 
-/* fnmatch has alternatives of its own, but allocates for them, which may fail. */
+static const char *copy_lower(char *copy, size_t room, const char *text, size_t length) {
+    length = lp_min(length, room - 1);
+    for (size_t i = 0; i < length; i++)
+        copy[i] = (char)lp_ascii_lower(text[i]);
+    copy[length] = '\0';
+    return copy;
+}
+
+/* fnmatch has alternatives of its own, but allocates for them, which may fail; and it folds case by
+ * the locale. */
 bool lp_name_fits(const char *name, const char *patterns) {
+    char lower[PATH_MAX], pattern[64];
+    copy_lower(lower, sizeof lower, name, strlen(name));
     for (;; patterns++) {
-        char pattern[64] = "";
         const size_t length = strcspn(patterns, "|");
-        memcpy(pattern, patterns, lp_min(length, sizeof pattern - 1));
-        if (fnmatch(pattern, name, FNM_CASEFOLD) == 0)
+        if (fnmatch(copy_lower(pattern, sizeof pattern, patterns, length), lower, 0) == 0)
             return true;
         patterns += length;
         if (!*patterns)

@@ -58,6 +58,8 @@ uint64_t lp_row_fingerprint(const lp_data *data, size_t row, bool with_ignored) 
     }
     for (const lp_column *c = data->columns; c < data->columns + data->column_count; c++) {
         double number;
+        if (c->gaps) /* Version 1 took no such column. */
+            continue;
         if (c->plain && c->role == LP_FEATURE && c->kind == LP_NUMBER)
             hash = add_to_fingerprint(hash, lp_data_value(data, row, c->place));
         else if ((c->plain || (with_ignored && c->role == LP_IGNORED)) && c->cells &&

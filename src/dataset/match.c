@@ -149,14 +149,22 @@ static lp_status need_bare(lp_context *ctx, matcher *m) {
     return m->bare ? LP_OK : lp_row_contents(ctx, &m->arena, m->data, false, &m->bare);
 }
 
+/* A fingerprint leaves out nothing of an image. */
+static bool describes(const matcher *m, const lp_claim *claim, size_t row) {
+    if (claim->has_identity)
+        return lp_data_content(m->data, row) == claim->identity.content;
+    return claim->has_fingerprint && lp_data_is_images(m->data) &&
+           lp_row_fingerprint(m->data, row, false) == claim->fingerprint;
+}
+
 /* The usual case needs no look at any other row. */
 static void confirm_in_place(matcher *m) {
     for (size_t i = 0; i < m->claims->count; i++) {
         lp_claim *claim = &m->claims->at[i];
         const size_t row = claim->number;
-        if (is_waiting(m, i) && claim->has_identity && row < m->rows && !m->taken[row] &&
+        if (is_waiting(m, i) && row < m->rows && !m->taken[row] &&
             (!claim->name || strcmp(own_name(m, i), m->claims->names[row]) == 0) &&
-            lp_data_content(m->data, row) == claim->identity.content)
+            describes(m, claim, row))
             place(m, claim, row, LP_IN_PLACE);
     }
 }
@@ -431,9 +439,10 @@ lp_status lp_match_rows(lp_context *ctx, const lp_data *data, lp_claims *claims)
         lp_claim *claim = &claims->at[i];
         claim->row = claims->at[m.original[i]].row;
         claim->outcome = claims->at[m.original[i]].outcome;
-        if (claim->outcome == LP_IN_PLACE && claim->name && !is_bare(claim) &&
-            strcmp(own_name(&m, i), claims->names[claim->row]) != 0)
-            claim->outcome = LP_MOVED;
+        if (claim->outcome != LP_IN_PLACE || !claim->name)
+            continue;
+        if (strcmp(is_bare(claim) ? claim->name : own_name(&m, i), claims->names[claim->row]) != 0)
+            claim->outcome = is_bare(claim) ? LP_RESPELLED : LP_MOVED;
     }
     return LP_OK;
 }

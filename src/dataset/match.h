@@ -16,9 +16,10 @@ typedef enum lp_outcome {
     LP_REPLACED,  /* Its name now belongs to other content. */
     LP_AMBIGUOUS, /* Several different rows fit. */
     LP_IN_PLACE,
-    LP_MOVED,   /* Has another number or name. */
-    LP_CHANGED, /* Has the name, but other content. */
-    LP_ASSUMED, /* One of several different rows that fit, by its number or in order. */
+    LP_RESPELLED, /* Has only its name to go by, and that is not quite the same. */
+    LP_MOVED,     /* Has another number or name. */
+    LP_CHANGED,   /* Has the name, but other content. */
+    LP_ASSUMED,   /* One of several different rows that fit, by its number or in order. */
     LP_OUTCOMES
 } lp_outcome;
 

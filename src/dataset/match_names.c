@@ -6,6 +6,7 @@
 #include "image/image.h"
 
 #include <ctype.h>
+#include <float.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -81,7 +82,7 @@ static const char *as_lower(char *plain) {
 /* As after a spreadsheet, or on a file system without letter case. */
 static const char *as_retyped(char *plain) {
     double number;
-    if (!lp_parse_number(plain, &number))
+    if (strlen(plain) > DBL_DIG || !lp_parse_number(plain, &number))
         return as_lower(plain);
     return memcpy(plain, lp_write_number(number, 17).text, sizeof(lp_number_text));
 }

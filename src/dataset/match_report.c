@@ -58,6 +58,7 @@ lp_status lp_match_report(lp_context *ctx, const lp_data *data, const lp_claims 
         [LP_GONE] = "no longer there",
         [LP_REPLACED] = "replaced by other content",
         [LP_AMBIGUOUS] = "not to be told from others",
+        [LP_RESPELLED] = "found under another spelling or path",
         [LP_MOVED] = "moved or renamed, and found again",
         [LP_CHANGED] = "changed or read differently, and taken to be the same",
         [LP_ASSUMED] = "told from others only by their order"};

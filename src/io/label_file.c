@@ -140,9 +140,6 @@ static lp_status make_claims(lp_context *ctx, const lp_data *file, key chosen, l
 static lp_status check_numbers(lp_context *ctx, const lp_data *data, const lp_data *file,
                                const lp_claims *claims) {
     const size_t rows = data->values.rows;
-    if (!find_column(file, "row") && file->values.rows != rows)
-        return LP_FAIL(ctx, LP_BAD_INPUT, "%s: has %zu labels for the %zu rows of %s", file->source,
-                       file->values.rows, rows, data->source);
     for (size_t i = 0; i < claims->count; i++)
         if (claims->at[i].number >= rows && claims->at[i].number != LP_UNMATCHED)
             return LP_FAIL(ctx, LP_BAD_INPUT, "%s: row %zu is not among the %zu rows of %s",
@@ -174,6 +171,14 @@ lp_status lp_join_labels(lp_context *ctx, lp_arena *arena, const lp_data *data, 
         chosen = shared_key(data, file);
     const lp_column *by = chosen.column ? chosen.column : find_column(file, "row");
     join->keyed = by && !lp_data_is_index(file, by);
+    LP_NEW(ctx, arena, join->lines, data->values.rows);
+    for (size_t row = 0; row < data->values.rows; row++)
+        join->lines[row] = by ? LP_UNMATCHED : row;
+    if (!by && file->values.rows != data->values.rows)
+        return LP_FAIL(ctx, LP_BAD_INPUT, "%s: has %zu labels for the %zu rows of %s", file->source,
+                       file->values.rows, data->values.rows, data->source);
+    if (!by)
+        return LP_OK;
     lp_claims claims = {.source = file->source, .count = file->values.rows, .names = chosen.names};
     LP_NEW(ctx, &scratch, claims.at, claims.count);
     LP_TRY(make_claims(ctx, file, chosen, &claims));
@@ -181,9 +186,6 @@ lp_status lp_join_labels(lp_context *ctx, lp_arena *arena, const lp_data *data, 
         LP_TRY(check_numbers(ctx, data, file, &claims));
     LP_TRY(lp_match_rows(ctx, data, &claims));
     LP_TRY(lp_match_report(ctx, data, &claims, "the other labels apply"));
-    LP_NEW(ctx, arena, join->lines, data->values.rows);
-    for (size_t row = 0; row < data->values.rows; row++)
-        join->lines[row] = LP_UNMATCHED;
     for (size_t i = 0; i < claims.count; i++)
         if (claims.at[i].row != LP_UNMATCHED)
             LP_TRY(take_claim(ctx, file, &claims, i, join->lines));

@@ -238,6 +238,17 @@ def test_stored_answers_open_whole(labelprop, version, data):
     assert version == 1 or [a["content_key"] for a in old] == [a["content_key"] for a in new]
 
 
+def test_version_1_needs_no_longer_ignore_a_column_with_gaps(labelprop):
+    rows = [{**row, "age": i or ""} for i, row in enumerate(make_table(name=None))]
+    write_csv("d.csv", rows)
+    give(labelprop, "d.csv", [3, 4], "--ignore", "age")
+    old = [{k: a[k] for k in ("row", "label", "fingerprint")} for a in read_csv("a.csv")]
+    write_csv("a.csv", old)
+    write_csv("d.csv", rows[::-1])
+    rewrite(labelprop, "d.csv")
+    assert placed() == {"was3": "26", "was4": "25"}
+
+
 # ---- Files of labels ----
 
 

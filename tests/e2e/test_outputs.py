@@ -59,10 +59,11 @@ def test_a_dangling_link_is_written_through(labelprop):
     assert os.path.islink("here/link.csv") and names("there") == ["table.csv"]
 
 
-@pytest.mark.parametrize("command", ["run", "cluster", "classify", "sweep", "export"])
+@pytest.mark.parametrize("command", ["run", "cluster", "classify", "sweep", "export", "select"])
 def test_a_bad_out_is_found_before_the_data_is_read(labelprop, command):
     Path("file").touch()
-    message = labelprop.error(command, "missing.csv", "--out", "file/below/x.csv")
+    option = "--answers" if command == "select" else "--out"
+    message = labelprop.error(command, "missing.csv", option, "file/below/x.csv")
     assert "file/below" in message and "Not a directory" in message
 
 

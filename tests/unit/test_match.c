@@ -40,6 +40,7 @@ TEST(a_doubtful_name_fits_nothing) {
     expect_places(NAMES("007", "8"), NAMES("007", "7"), "0-");
     expect_places(NAMES("1.png", "2.png"), NAMES("a/1.png", "b/1.png"), "--");
     expect_places(NAMES("1.png", "2.png", "3.png"), NAMES("1.png", "2.png", "old-3.png"), "01-");
+    expect_places(NAMES("1234567890123456789"), NAMES("1234567890123456788"), "-");
     expect_places(NAMES("12", "13"), NAMES("x-12", "x/13"), "--");
 }
 

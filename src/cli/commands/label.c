@@ -102,6 +102,7 @@ static lp_status label(cli *app) {
     lp_options options;
     label_options own = {0};
     LP_TRY(cli_answers_path(app, &path));
+    LP_TRY(lp_output_check(&app->ctx, path, false));
     LP_TRY(cli_options(app, &options));
     LP_TRY(cli_apply(app, settings, &own));
     LP_AUTO(lp_data_release) lp_data *data = NULL;

@@ -27,6 +27,7 @@ static lp_status add_questions(cli *app) {
     lp_options options;
     select_options own = {0};
     LP_TRY(cli_answers_path(app, &path));
+    LP_TRY(lp_output_check(&app->ctx, path, false));
     LP_TRY(cli_options(app, &options));
     LP_TRY(cli_apply(app, settings, &own));
     if (own.audit && own.find)
