@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ._library import copied, lib, pointer, session
 
-_AS_ROWS = {"dtype": [np.float64, np.float32, np.uint8], "order": "C"}
+_AS_ROWS = {"dtype": [np.float64, np.float32, np.uint8], "order": "C", "ensure_all_finite": "allow-nan"}
 _SOURCES = np.array(["answer", "propagated", "predicted", "unreached"])
 
 
@@ -92,8 +92,9 @@ def select(
 class LabelProp(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """Propagates a few labels to all rows, and trains a classifier on the result.
 
-    `X` is a table, or a stack of images of shape (n, height, width[, channels]). `shape` says that
-    the rows of a table are images. A stage or percentile left as None is the recipe's.
+    `X` is a table, with NaN for a gap, or a stack of images of shape (n, height, width[,
+    channels]). `shape` says that the rows of a table are images. A stage or percentile left as
+    None is the recipe's.
 
     After `fit`, `transduction_`, `confidence_`, `source_` and `label_distributions_` describe each
     row that was fitted on, and `classes_` lists the classes.
@@ -121,6 +122,11 @@ class LabelProp(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.shape = shape
         self.random_state = random_state
         self.n_jobs = n_jobs
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> "LabelProp":
         """`y` has -1, None, NaN or "" for each row that is unlabelled."""

@@ -20,7 +20,7 @@ static lp_status view_audit(lp_context *ctx, lp_arena *arena, const lp_run *run,
     lp_data *audited;
     LP_NEW(ctx, arena, audited, 1);
     *audited = *run->data;
-    audited->classes = (lp_classes){0};
+    audited->classes = (lp_classes){.exact = run->data->classes.exact};
     LP_NEW(ctx, arena, audited->labels, audited->values.rows);
     for (size_t row = 0; row < audited->values.rows; row++)
         audited->labels[row] = LP_NO_CLASS;

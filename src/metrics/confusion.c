@@ -2,7 +2,7 @@
 
 lp_status lp_truth_new(lp_context *ctx, lp_arena *arena, const lp_data *data,
                        const lp_classes *classes, lp_truth *truth) {
-    *truth = (lp_truth){0};
+    *truth = (lp_truth){.classes.exact = classes->exact || data->classes.exact};
     for (size_t c = 0; c < classes->names.count; c++)
         LP_TRY(lp_classes_add(ctx, arena, &truth->classes, classes->names.at[c], &(int32_t){0}));
     LP_TRY(lp_classes_add_sorted(ctx, arena, &truth->classes, &data->classes));

@@ -58,7 +58,7 @@ lp_status lp_page_answers(lp_context *ctx, FILE *stream, const lp_data *data,
         if (!lp_question_trains(question) || count++ >= MOST_ANSWERS)
             continue;
         const char *truth = lp_data_label(data, question->row), *remark;
-        const bool wrong = truth && !lp_labels_agree(truth, question->label);
+        const bool wrong = truth && !lp_classes_agree(&data->classes, truth, question->label);
         LP_TRY(lp_format(ctx, &scratch, &remark, "row %zu%s%s", question->row, wrong ? "\nis " : "",
                          wrong ? truth : ""));
         LP_TRY(lp_page_row(ctx, stream, &painter, question->row, question->label, remark, wrong));

@@ -87,6 +87,7 @@ lp_status lp_options_recipe(lp_context *ctx, const char *recipe, lp_options *opt
 
 lp_status lp_options_check(lp_context *ctx, const lp_options *options,
                            const lp_prepared *prepared) {
+    LP_TRY(lp_context_check(ctx));
     LP_TRY(lp_settings_check(ctx, lp_option_settings, options));
     if (prepared && !lp_options_share_features(options, &prepared->options))
         return LP_FAIL(ctx, LP_BAD_OPTION,

@@ -75,3 +75,10 @@ def test_a_sweep_resumes_from_the_trials_of_the_first_release(labelprop, lacking
     assert "has 4 of the 4 trials" in labelprop("sweep", FIXTURES / "table.csv", *sweep).stderr
     for before, after in zip(old, read_csv("o/trials.csv"), strict=True):
         assert before.items() <= after.items()
+
+
+def test_classes_that_differ_in_case_are_scored_apart(labelprop):
+    labels = np.array(["a", "A", "b"])[np.arange(90) % 3]
+    write_table("d.csv", np.arange(90)[:, None] % 3 + np.linspace(0, 0.1, 90)[:, None], labels)
+    result = labelprop.json("run", "d.csv", "--budget", 9)
+    assert (result["macro_f1"], result["majority_share"]) == (1, pytest.approx(1 / 3))

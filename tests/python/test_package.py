@@ -100,3 +100,9 @@ def test_a_forked_child_fits_too():
     expected = fit_on_two_threads()
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.apply_async(fit_on_two_threads).get(60) == expected
+
+
+def test_a_table_may_have_gaps():
+    gappy = np.where(np.random.default_rng(0).random(X.shape) < 0.02, np.nan, X).reshape(-1, 64)
+    model = LabelProp().fit(gappy, only(select(gappy)))
+    assert model.score(gappy, Y) > 0.85
