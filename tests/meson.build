@@ -19,5 +19,5 @@ endif
 pytest = find_program('pytest-3', 'pytest', required: false)
 if pytest.found()
   test('e2e', pytest, args: ['-rs', meson.current_source_dir() / 'e2e'], env: {'LABELPROP': program.full_path()},
-    depends: program, suite: 'e2e', timeout: 1800, verbose: true)
+    depends: [program, library], suite: 'e2e', timeout: 1800, verbose: true)
 endif

@@ -14,7 +14,11 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ._library import copied, lib, pointer, session
 
-_AS_ROWS = {"dtype": [np.float64, np.float32, np.uint8], "order": "C", "ensure_all_finite": "allow-nan"}
+_AS_ROWS = {
+    "dtype": [np.float64, np.float32, np.uint8],
+    "order": "C",
+    "ensure_all_finite": "allow-nan",
+}
 _SOURCES = np.array(["answer", "propagated", "predicted", "unreached"])
 
 

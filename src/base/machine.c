@@ -3,8 +3,8 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <math.h>
-#include <pthread.h>
 #include <sched.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,46 +31,52 @@ static double read_limit(const char *folder, const char *name) {
     return limit > 0 ? limit / fmax(per, 1) : INFINITY;
 }
 
-static void tighten(const char *folder, lp_limits *limits) {
-    /* The ratio of two infinities is NaN, which fmin ignores. */
-    const double quota =
-        read_limit(folder, "cpu.cfs_quota_us") / read_limit(folder, "cpu.cfs_period_us");
-    limits->cores = fmin(limits->cores, fmin(read_limit(folder, "cpu.max"), quota));
-    limits->bytes = fmin(limits->bytes, fmin(read_limit(folder, "memory.max"),
-                                             read_limit(folder, "memory.limit_in_bytes")));
+static double limit_of_group(lp_resource resource, bool first_version, const char *folder) {
+    if (resource == LP_BYTES)
+        return read_limit(folder, first_version ? "memory.limit_in_bytes" : "memory.max");
+    if (!first_version)
+        return read_limit(folder, "cpu.max");
+    const double quota = read_limit(folder, "cpu.cfs_quota_us");
+    return isinf(quota) ? quota : quota / read_limit(folder, "cpu.cfs_period_us");
+}
+
+static bool lists(const char *list, const char *name) {
+    for (size_t length; *list; list += length + (list[length] == ',')) {
+        length = strcspn(list, ",");
+        if (length == strlen(name) && strncmp(list, name, length) == 0)
+            return true;
+    }
+    return false;
 }
 
 /* A line is "number:controllers:group". Version 2 names no controllers, and needs no folder for
  * them. A container may see its own group at the top, where the way up ends. */
-lp_limits lp_cgroup_limits(const char *membership, const char *mount) {
-    lp_limits limits = {.cores = INFINITY, .bytes = INFINITY};
+double lp_cgroup_limit(lp_resource resource, const char *membership, const char *mount) {
+    double limit = INFINITY;
     char text[2 * PATH_MAX], folder[PATH_MAX], *rest = text;
     read_text(membership, text, sizeof text);
     for (char *group; (group = strsep(&rest, "\n"));) {
         strsep(&group, ":");
         const char *controllers = strsep(&group, ":");
         if (!group ||
-            (*controllers && !strstr(controllers, "cpu") && !strstr(controllers, "memory")))
+            (*controllers && !lists(controllers, resource == LP_CORES ? "cpu" : "memory")))
             continue;
-        for (char *end = strchr(group, '\0'); end; end = strrchr(group, '/')) {
+        for (char *end = strchr(group, '\0') - !strcmp(group, "/"); end;
+             end = strrchr(group, '/')) {
             *end = '\0';
             snprintf(folder, sizeof folder, "%s/%s%s", mount, controllers, group);
-            tighten(folder, &limits);
+            limit = fmin(limit, limit_of_group(resource, *controllers, folder));
         }
     }
-    return limits;
+    return limit;
 }
 
-static lp_limits own_limits;
-
-static void read_own_limits(void) {
-    own_limits = lp_cgroup_limits("/proc/self/cgroup", "/sys/fs/cgroup");
-}
-
-static lp_limits limits_of_process(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, read_own_limits);
-    return own_limits;
+/* Read when it is first needed. Threads that race here store the same number. */
+static double own_limit(lp_resource resource) {
+    static _Atomic double known[LP_BYTES + 1];
+    if (known[resource] == 0)
+        known[resource] = lp_cgroup_limit(resource, "/proc/self/cgroup", "/sys/fs/cgroup");
+    return known[resource];
 }
 
 int lp_default_threads(void) {
@@ -82,7 +88,7 @@ int lp_default_threads(void) {
     const int cores = sched_getaffinity(0, sizeof allowed, allowed) == 0
                           ? CPU_COUNT_S(sizeof allowed, allowed)
                           : 1;
-    return (int)fmin(cores, ceil(limits_of_process().cores));
+    return (int)fmax(fmin(cores, ceil(own_limit(LP_CORES))), 1);
 }
 
 double lp_machine_memory(void) {
@@ -90,5 +96,5 @@ double lp_machine_memory(void) {
     struct rlimit addresses;
     if (getrlimit(RLIMIT_AS, &addresses) == 0)
         bytes = fmin(bytes, (double)addresses.rlim_cur);
-    return fmin(bytes, limits_of_process().bytes);
+    return fmin(bytes, own_limit(LP_BYTES));
 }

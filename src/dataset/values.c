@@ -224,6 +224,7 @@ lp_status lp_data_set_shape(lp_context *ctx, lp_data *data, lp_shape shape) {
 
 lp_status lp_data_wrap(lp_context *ctx, const void *values, lp_type type, size_t rows,
                        size_t columns, lp_shape shape, lp_data **data) {
+    LP_TRY(lp_context_check(ctx));
     LP_AUTO(lp_data_release) lp_data *wrapped = NULL;
     LP_TRY(lp_data_new(ctx, "the array", &wrapped));
     LP_TRY(lp_data_set_values(ctx, wrapped, &(lp_matrix){type, rows, columns, (void *)values}));

@@ -113,6 +113,7 @@ static bool stands_alone(lp_part_names test, const lp_read_options *options) {
 
 lp_status lp_data_read(lp_context *ctx, const char *source, const lp_read_options *options,
                        lp_data **data) {
+    LP_TRY(lp_context_check(ctx));
     options = options ? options : &defaults;
     LP_SCRATCH(scratch);
     lp_part_names parts[PARTS];
@@ -149,6 +150,7 @@ lp_status lp_data_read(lp_context *ctx, const char *source, const lp_read_option
 
 lp_status lp_data_read_like(lp_context *ctx, const char *source, const lp_read_options *options,
                             const lp_form *like, lp_data **data) {
+    LP_TRY(lp_context_check(ctx));
     options = options ? options : &defaults;
     LP_AUTO(lp_data_release) lp_data *rows = NULL;
     LP_TRY(read_compared(ctx, options->test ? options->test : source, options->labels,

@@ -49,8 +49,6 @@ lp_status lp_page_answers(lp_context *ctx, FILE *stream, const lp_data *data,
     lp_painter painter;
     LP_TRY(lp_painter_new(ctx, &scratch, data, &painter));
     lp_page_heading(stream, "The representatives and their answers");
-    if (!lp_data_is_images(data))
-        lp_page_text(stream, "A row is drawn as a bar for each column.");
     lp_page_grid_begin(stream);
     size_t count = 0;
     for (size_t i = 0; i < answers->count; i++) {

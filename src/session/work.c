@@ -6,6 +6,7 @@
 enum { PARTS = 3 };
 
 static lp_status prepare(lp_context *ctx, lp_session *session) {
+    LP_TRY(lp_context_check(ctx));
     if (session->work.prepared)
         return LP_OK;
     LP_TRY(lp_prepare(ctx, session->data, &session->options, &session->own));

@@ -13,7 +13,10 @@ lp_status lp_prepare_features(lp_context *ctx, const lp_data *data, const char *
                               size_t centres, lp_prepared **prepared) {
     lp_options options = lp_options_default();
     options.features = features;
-    options.smoothing = 0; /* Or the graph would be built. */
+    /* Any other stages would have the graph built. */
+    options.select = "random";
+    options.propagate = "none";
+    options.smoothing = 0;
     options.centres = centres ? centres : options.centres;
     return lp_prepare(ctx, data, &options, prepared);
 }

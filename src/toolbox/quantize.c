@@ -54,6 +54,7 @@ static int64_t place_chunk(const lp_matrix *pixels, const lp_matrix *centres, ui
 
 lp_status lp_quantize(lp_context *ctx, const uint8_t *pixels, size_t count, size_t channels,
                       size_t colours, size_t sample, lp_palette *palette, uint8_t *places) {
+    LP_TRY(lp_context_check(ctx));
     if (!count || count > INT32_MAX || (channels != 1 && channels != 3))
         return LP_FAIL(ctx, LP_BAD_INPUT, "cannot take %zu pixels of %zu channels", count,
                        channels);

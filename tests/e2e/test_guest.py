@@ -2,11 +2,13 @@
 
 import os
 import resource
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
-from support import PROGRAM, write_table
+from support import PROGRAM, read_csv, write_table
 from test_sweep import SMALL, mpirun
 
 
@@ -63,3 +65,25 @@ def test_a_rank_that_is_bound_to_one_core_says_so(labelprop):
         pytest.skip("no core would be left idle")
     assert "--bind-to none" in mpirun("-n", 1, "--bind-to", "hwthread", PROGRAM, *SMALL).stderr
     assert "bound" not in mpirun("-n", 1, "--bind-to", "none", PROGRAM, *SMALL).stderr
+
+
+TURKISH_HOST = """
+import ctypes, locale, sys
+locale.setlocale(locale.LC_ALL, "tr_TR.UTF-8")
+library, data, answers = ctypes.CDLL(sys.argv[1]), ctypes.c_void_p(), ctypes.c_void_p()
+context = (ctypes.c_int * 1024)(0, 1)  # The seed and the threads.
+assert library.lp_data_read(context, b"d.csv", None, ctypes.byref(data)) == 0
+assert library.lp_answers_new(context, ctypes.byref(answers)) == 0
+assert library.lp_answers_set(context, answers, ctypes.c_size_t(2), b"x") == 0
+assert library.lp_answers_write(context, b"a.csv", data, answers) == 0
+"""
+
+
+def test_a_host_in_a_turkish_locale_reads_an_id_as_an_id(labelprop, tmp_path):
+    if b"__asan_" in Path(PROGRAM).read_bytes():
+        pytest.skip("Python cannot load a library that is built with ASan")
+    subprocess.run(["localedef", "-i", "tr_TR", "-f", "UTF-8", "./tr_TR.UTF-8"], check=True)
+    Path("d.csv").write_text("ID,x,y\n7,0.5,1.5\n3,2.5,1.5\n12,0.5,3.5\n")
+    host = [sys.executable, "-c", TURKISH_HOST, Path(PROGRAM).with_name("liblabelprop.so")]
+    subprocess.run(host, env={**os.environ, "LOCPATH": str(tmp_path)}, check=True)
+    assert "12" in read_csv("a.csv")[0].values()

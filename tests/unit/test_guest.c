@@ -94,6 +94,44 @@ TEST(the_child_of_a_fork_fits_too) {
     assert_int_equal(status, 0);
 }
 
+static void assert_refused(const lp_context *ctx, lp_status status) {
+    assert_int_equal(status, LP_BAD_OPTION);
+    assert_non_null(strstr(ctx->message, "lp_context_default"));
+}
+
+TEST(a_context_of_zeros_is_refused_wherever_threads_are_used) {
+    lp_context ctx = lp_context_default(), zero = {0};
+    const lp_options options = lp_options_default();
+    const lp_classify_options classify = lp_classify_options_default();
+    const lp_cluster_options cluster = lp_cluster_options_default();
+    lp_data *data, *other;
+    lp_prepared *prepared;
+    lp_session *session;
+    lp_model *model;
+    lp_clustering *clustering;
+    lp_fit *fitted;
+    lp_step step;
+    uint8_t pixels[4] = {0}, places[4];
+    assert_ok(&ctx, lp_data_read(&ctx, "iris", NULL, &data));
+    assert_refused(&zero, lp_data_read(&zero, "iris", NULL, &other));
+    assert_refused(&zero, lp_data_wrap(&zero, pixels, LP_BYTE, 2, 2, (lp_shape){0}, &other));
+    assert_refused(&zero, lp_quantize(&zero, pixels, 4, 1, 2, 0, &(lp_palette){0}, places));
+    assert_refused(&zero, lp_prepare(&zero, data, &options, &prepared));
+    assert_refused(&zero, lp_cluster(&zero, data, &cluster, &clustering));
+    assert_refused(&zero, lp_classify(&zero, data, &classify, &model));
+    assert_refused(&zero, lp_session_open(&zero, data, &options, NULL, &session));
+
+    assert_ok(&ctx, lp_session_open(&ctx, data, &options, NULL, &session));
+    assert_ok(&ctx, lp_session_ask(&ctx, session, 5, &step));
+    assert_refused(&zero, lp_session_ask(&zero, session, 5, &step));
+    assert_refused(&zero, lp_session_result(&zero, session, &fitted));
+    assert_ok(&ctx, lp_classify(&ctx, data, &classify, &model));
+    assert_refused(&zero, lp_model_read_data(&zero, model, "iris", NULL, &other));
+    lp_model_free(model);
+    lp_session_free(session);
+    lp_data_free(data);
+}
+
 TEST(every_schedule_takes_each_iteration_once) {
     for (int threads = 1; threads <= 5; threads++)
         for (size_t count = 0; count < 40; count += 13) {
@@ -180,8 +218,12 @@ TEST(a_solver_at_its_limit_says_so) {
     assert_int_equal(notes_on_a_chain(2500), 1);
 }
 
+typedef struct limits {
+    double cores, bytes;
+} limits;
+
 /* Makes the files, each a path and its text, reads the limits, and removes them again. */
-static lp_limits limits_of(const char *files[][2], size_t count) {
+static limits limits_of(const char *files[][2], size_t count) {
     char top[] = "/tmp/labelprop-XXXXXX", paths[8][64];
     assert_non_null(mkdtemp(top));
     for (size_t i = 0; i < count; i++) {
@@ -189,11 +231,12 @@ static lp_limits limits_of(const char *files[][2], size_t count) {
         FILE *file = files[i][1] ? fopen(paths[i], "w") : NULL;
         assert_true(file ? fputs(files[i][1], file) >= 0 && !fclose(file) : !mkdir(paths[i], 0700));
     }
-    const lp_limits limits = lp_cgroup_limits(paths[0], top);
+    const limits found = {.cores = lp_cgroup_limit(LP_CORES, paths[0], top),
+                          .bytes = lp_cgroup_limit(LP_BYTES, paths[0], top)};
     while (count--)
         remove(paths[count]);
     remove(top);
-    return limits;
+    return found;
 }
 
 TEST(the_tightest_limits_of_the_control_groups_count) {
@@ -210,8 +253,7 @@ TEST(the_tightest_limits_of_the_control_groups_count) {
                               {"memory/memory.limit_in_bytes", "5000\n"},
                               {"cpu,cpuacct/cpu.cfs_quota_us", "150000\n"},
                               {"cpu,cpuacct/cpu.cfs_period_us", "100000\n"}};
-    const lp_limits found[] = {limits_of(first, LP_COUNT(first)),
-                               limits_of(second, LP_COUNT(second))};
+    const limits found[] = {limits_of(first, LP_COUNT(first)), limits_of(second, LP_COUNT(second))};
     for (size_t i = 0; i < LP_COUNT(found); i++) {
         assert_near(found[i].cores, 1.5, 0);
         assert_near(found[i].bytes, 5000, 0);
@@ -225,6 +267,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_hosts_blas_threads_stay_and_change_no_result),
         cmocka_unit_test(the_child_of_a_fork_fits_too),
+        cmocka_unit_test(a_context_of_zeros_is_refused_wherever_threads_are_used),
         cmocka_unit_test(every_schedule_takes_each_iteration_once),
         cmocka_unit_test(kmeans_refills_clusters_within_an_outer_team),
         cmocka_unit_test(a_solver_at_its_limit_says_so),

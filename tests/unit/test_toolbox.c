@@ -21,6 +21,14 @@ static void check_model(lp_context *ctx, const lp_model *model, const lp_data *d
                             lp_data_label(data, row));
 }
 
+TEST(features_alone_cost_no_graph) {
+    lp_context ctx = lp_context_default();
+    LP_AUTO(lp_data_release) lp_data *data = three_blobs(&ctx);
+    LP_AUTO(lp_prepared_release) lp_prepared *prepared = NULL;
+    assert_ok(&ctx, lp_prepare_features(&ctx, data, "raw", 0, &prepared));
+    assert_int_equal(prepared->graph.nodes, 0);
+}
+
 TEST(every_method_places_its_own_rows_where_it_found_them) {
     lp_context ctx = lp_context_default();
     LP_AUTO(lp_data_release) lp_data *data = three_blobs(&ctx);
@@ -76,6 +84,7 @@ TEST(scores_of_five_rows_worked_by_hand) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(features_alone_cost_no_graph),
         cmocka_unit_test(every_method_places_its_own_rows_where_it_found_them),
         cmocka_unit_test(a_classifier_learns_every_label),
         cmocka_unit_test(scores_of_five_rows_worked_by_hand),
