@@ -1,4 +1,6 @@
-/* A column's cells, with each spelling kept once, so that it is also judged only once. */
+/* A column's cells, with each spelling kept once, so that it is also judged only once. That
+ * ends where tens of thousands of cells have nearly all differed, as ids do: from there on, each
+ * counts as a new spelling. */
 #pragma once
 
 #include "base/texts.h"
@@ -9,6 +11,7 @@ typedef struct lp_dictionary {
     lp_buffer codes; /* The number of each row's spelling. */
     uint32_t *slots; /* A hash table of those numbers plus one; at most half full. */
     size_t slot_count;
+    bool lists; /* It no longer looks for repeats. */
 } lp_dictionary;
 
 /* Adds the next row's cell. The spellings go to `arena`, and the rest to `scratch`. */
@@ -23,9 +26,8 @@ static inline size_t lp_dictionary_code(const lp_dictionary *dictionary, size_t 
     return ((const uint32_t *)dictionary->codes.data)[row];
 }
 
-static inline const char *lp_dictionary_cell(const lp_dictionary *dictionary, size_t row) {
-    return dictionary->spellings.at[lp_dictionary_code(dictionary, row)];
-}
-
+/* Each row's spelling. `arena` must be the one that holds those. */
+lp_status lp_dictionary_cells(lp_context *ctx, lp_arena *arena, const lp_dictionary *dictionary,
+                              const char ***cells);
 /* The first row with the spelling of this number. */
 size_t lp_dictionary_find_row(const lp_dictionary *dictionary, size_t code);

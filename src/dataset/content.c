@@ -3,11 +3,11 @@
 #include <xxhash.h>
 
 uint64_t lp_content_name(const char *name) {
-    return XXH3_64bits(name, strlen(name));
+    return XXH3_64bits(name, strlen(name)) | 1;
 }
 
 uint64_t lp_content_text(uint64_t key, const char *text) {
-    return key ? XXH3_64bits_withSeed(text, strlen(text), key) : 0;
+    return key * XXH3_64bits(text, strlen(text));
 }
 
 uint64_t lp_data_content(const lp_data *data, size_t row) {

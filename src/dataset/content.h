@@ -8,23 +8,21 @@
 #include <math.h>
 #include <string.h>
 
-/* The finaliser of SplitMix64. */
-static inline uint64_t lp_content_mix(uint64_t bits) {
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-    return bits ^ bits >> 31;
-}
-
 /* The key of a column that has no name, and of one that has. A key of 0 leaves the column out. */
 static inline uint64_t lp_content_place(size_t place) {
-    return (place + 1) * 0x9e3779b97f4a7c15;
+    uint64_t key = (place + 1) * 0x9e3779b97f4a7c15; /* SplitMix64. */
+    key = (key ^ key >> 30) * 0xbf58476d1ce4e5b9;
+    key = (key ^ key >> 27) * 0x94d049bb133111eb;
+    return (key ^ key >> 31) | 1;
 }
 uint64_t lp_content_name(const char *name);
 
+/* Multilinear hashing, at one product a cell: the keys are random and odd, so that a change in one
+ * cell always shows, and changes in several cancel only by chance. */
 static inline uint64_t lp_content_number(uint64_t key, double number) {
     uint64_t bits;
     memcpy(&bits, &(double){number + 0.0}, sizeof bits); /* -0 is 0. */
-    return isnan(number) || !key ? 0 : lp_content_mix(bits ^ key);
+    return isnan(number) ? 0 : key * ((bits ^ bits >> 32) + 1);
 }
 uint64_t lp_content_text(uint64_t key, const char *text);
 

@@ -41,7 +41,7 @@ typedef struct lp_column {
     lp_kind kind;
     lp_style style;
     size_t place;    /* A feature's column in the values. */
-    size_t distinct; /* Spellings; counted where the cells are kept. */
+    size_t distinct; /* Spellings, where the cells are kept; of very many, an upper bound. */
     size_t gaps;
     /* Holds bare numbers alone, and is neither called an id nor counts the rows: version 1
      * fingerprints are made of these columns. */

@@ -22,6 +22,8 @@ static bool is_among(const char *text, const char *const *words, size_t count) {
 bool lp_is_gap(const char *text, bool among_numbers) {
     if (lp_label_is_blank(text))
         return true;
+    if (strpbrk(text, "123456789"))
+        return false;
     if (among_numbers)
         return is_among(text, always, LP_COUNT(always)) ||
                is_among(text, beside_numbers, LP_COUNT(beside_numbers));

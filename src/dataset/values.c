@@ -36,16 +36,16 @@ static lp_status check_values(lp_context *ctx, lp_data *data, const lp_matrix *v
     while (at < count && is_byte(value_at(values, at)))
         at++;
     *all_bytes = at == count;
+    while (at < count && fabs(value_at(values, at)) <= LP_LARGEST_VALUE)
+        at++;
+    data->has_gaps = at < count;
     for (; at < count; at++) {
         const double value = value_at(values, at);
-        if (fabs(value) <= LP_LARGEST_VALUE)
-            continue;
-        if (!isnan(value))
+        if (fabs(value) > LP_LARGEST_VALUE)
             return LP_FAIL(ctx, LP_BAD_INPUT,
                            "%s: row %zu, column %zu is %s; values must lie within %g of zero",
                            data->source, at / values->columns, at % values->columns,
                            isinf(value) ? "inf" : "too large", LP_LARGEST_VALUE);
-        data->has_gaps = true;
     }
     return LP_OK;
 }
@@ -62,12 +62,15 @@ static lp_status find_origin(lp_context *ctx, lp_data *data, const lp_matrix *va
         low[j] = INFINITY;
         high[j] = -INFINITY;
     }
-    for (size_t row = 0; row < values->rows; row++)
+    const lp_matrix own = *values;
+    for (size_t row = 0; row < own.rows; row++)
+#pragma omp simd
         for (size_t j = 0; j < columns; j++) {
-            const double value = value_at(values, row * columns + j);
+            const double value = value_at(&own, row * columns + j);
             low[j] = value < low[j] ? value : low[j];
             high[j] = value > high[j] ? value : high[j];
-            loss[j] += isnan(value) ? 0 : fabs(value - (float)value);
+            const double lost = fabs(value - (float)value);
+            loss[j] = lost > loss[j] ? lost : loss[j];
         }
     for (size_t j = 0; j < columns; j++) {
         if (loss[j] == 0 || fabs(low[j]) <= far_offset * (high[j] - low[j]))
@@ -79,31 +82,26 @@ static lp_status find_origin(lp_context *ctx, lp_data *data, const lp_matrix *va
     return LP_OK;
 }
 
-/* The data's values may lie where `from` does: no value is written before it is read. */
-static void narrow(lp_data *data, const lp_matrix from) {
+/* The data's values may lie where `from` does: no value is written before it is read. With `keys`,
+ * fills the contents too. */
+static void narrow(lp_data *data, const lp_matrix from, const uint64_t *keys) {
     const lp_matrix to = data->values;
     const double *origin = data->origin;
     uint8_t *bytes = to.values;
-    for (size_t row = 0, at = 0; row < from.rows; row++)
+    for (size_t row = 0, at = 0; row < from.rows; row++) {
+        uint64_t content = 0;
         for (size_t j = 0; j < from.columns; j++, at++) {
-            const float value = (float)(value_at(&from, at) - (origin ? origin[j] : 0));
+            const double exact = value_at(&from, at);
+            const float value = (float)(exact - (origin ? origin[j] : 0));
+            content += keys ? lp_content_number(keys[j], exact) : 0;
             if (to.type == LP_BYTE)
                 bytes[at] = (uint8_t)value;
             else
                 memcpy(bytes + at * sizeof value, &value, sizeof value);
         }
-}
-
-/* Floats will not tell all rows apart that the source does. */
-static lp_status keep_contents(lp_context *ctx, lp_data *data, const lp_matrix *values) {
-    LP_NEW(ctx, &data->arena, data->contents, values->rows);
-    for (size_t row = 0, at = 0; row < values->rows; row++) {
-        uint64_t sum = 0;
-        for (size_t j = 0; j < values->columns; j++, at++)
-            sum += lp_content_number(lp_content_place(j), value_at(values, at));
-        data->contents[row] = sum;
+        if (keys)
+            data->contents[row] = content;
     }
-    return LP_OK;
 }
 
 static lp_status set_values(lp_context *ctx, lp_data *data, const lp_matrix *values, bool own) {
@@ -117,12 +115,19 @@ static lp_status set_values(lp_context *ctx, lp_data *data, const lp_matrix *val
         return LP_OK;
     if (type == LP_FLOAT)
         LP_TRY(find_origin(ctx, data, values));
-    if (type == LP_FLOAT && !data->contents)
-        LP_TRY(keep_contents(ctx, data, values));
     if (!own)
         LP_TRY(
             lp_matrix_new(ctx, &data->arena, type, values->rows, values->columns, &data->values));
-    narrow(data, *values);
+    /* Floats will not tell all rows apart that the source does. */
+    LP_SCRATCH(scratch);
+    uint64_t *keys = NULL;
+    if (type == LP_FLOAT && !data->contents) {
+        LP_NEW(ctx, &data->arena, data->contents, values->rows);
+        LP_NEW(ctx, &scratch, keys, values->columns);
+    }
+    for (size_t j = 0; keys && j < values->columns; j++)
+        keys[j] = lp_content_place(j);
+    narrow(data, *values, keys);
     return LP_OK;
 }
 

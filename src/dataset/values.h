@@ -20,6 +20,12 @@ typedef struct lp_values_builder {
 /* Keeps bytes for as long as they are bytes, and then doubles. Each row has `builder->columns`. */
 lp_status lp_values_add(lp_context *ctx, lp_arena *arena, lp_values_builder *builder,
                         const double *row);
+/* The same for a row of bytes, while the values are bytes. */
+static inline lp_status lp_values_add_bytes(lp_context *ctx, lp_arena *arena,
+                                            lp_values_builder *builder, const uint8_t *row) {
+    builder->rows++;
+    return lp_buffer_append(ctx, arena, &builder->buffer, row, builder->columns);
+}
 /* Moves the rows of `from`, which has its own arena, to the end of `to`. */
 lp_status lp_values_move(lp_context *ctx, lp_arena *arena, lp_values_builder *to,
                          lp_arena *from_arena, lp_values_builder *from);

@@ -5,6 +5,7 @@ sources += files(
   'array/npy.c',
   'array/npz.c',
   'array/npz_write.c',
+  'array/sparse.c',
   'builtin.c',
   'conform.c',
   'csv/assumed.c',

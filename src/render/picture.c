@@ -1,7 +1,8 @@
 #include "render/picture.h"
 
+#include "image/image.h"
+
 #include <math.h>
-#include <png.h>
 #include <string.h>
 
 enum { BAR_HEIGHT = 32, BARS_WIDTH = 64, RANGE_SAMPLE = 2000 };
@@ -16,17 +17,8 @@ lp_status lp_canvas_new(lp_context *ctx, lp_arena *arena, size_t height, size_t 
 
 lp_status lp_canvas_encode(lp_context *ctx, lp_arena *arena, const lp_canvas *canvas,
                            lp_buffer *png) {
-    png_image image = {.version = PNG_IMAGE_VERSION,
-                       .width = (png_uint_32)canvas->width,
-                       .height = (png_uint_32)canvas->height,
-                       .format = PNG_FORMAT_RGB};
-    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
-    png->size = 0;
-    LP_TRY(lp_buffer_reserve(ctx, arena, png, size));
-    if (!png_image_write_to_memory(&image, png->data, &size, 0, canvas->pixels, 0, NULL))
-        return LP_FAIL(ctx, LP_NO_MEMORY, "cannot draw a picture: %s", image.message);
-    png->size = size;
-    return LP_OK;
+    const lp_image image = {.shape = {canvas->height, canvas->width, 3}, .pixels = canvas->pixels};
+    return lp_image_encode(ctx, arena, &image, png);
 }
 
 lp_status lp_painter_new(lp_context *ctx, lp_arena *arena, const lp_data *data,

@@ -71,6 +71,7 @@ lp_status lp_session_look(lp_context *ctx, lp_session *session, lp_snapshot *sna
     LP_TRY(lp_answers_copy(ctx, session->log.answers, &now.answers));
     now.version = session->log.version;
     lp_arena *arena = &now.answers->arena;
+    now.classes.exact = session->data->classes.exact;
     for (size_t i = 0; i < now.answers->count; i++)
         LP_TRY(lp_classes_add(ctx, arena, &now.classes, now.answers->at[i].label, &(int32_t){0}));
     LP_TRY(lp_classes_add_sorted(ctx, arena, &now.sorted, &now.classes));

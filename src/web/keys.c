@@ -31,6 +31,7 @@ static void grant(lp_keys *keys, const char *name, const char *wishes, bool lett
 }
 
 void lp_keys_update(lp_keys *keys, const lp_classes *classes) {
+    keys->exact = classes->exact;
     for (size_t at = 0; at < LP_COUNT(keys->names); at++)
         if (lp_classes_find(classes, keys->names[at]) == LP_NO_CLASS)
             *keys->names[at] = '\0';
@@ -63,7 +64,8 @@ const char *lp_keys_label(const lp_keys *keys, char key) {
 
 char lp_keys_find(const lp_keys *keys, const char *name) {
     for (size_t at = 0; at < LP_COUNT(keys->names); at++)
-        if (*keys->names[at] && lp_labels_agree(keys->names[at], name))
+        if (*keys->names[at] &&
+            lp_classes_agree(&(lp_classes){.exact = keys->exact}, keys->names[at], name))
             return all_keys[at];
     return 0;
 }

@@ -11,6 +11,7 @@
 typedef struct lp_keys {
     char names[sizeof LP_ANSWER_KEYS - 1][LP_LONGEST_LABEL + 1]; /* Empty for a free key. */
     bool digits_taken_for_names;
+    bool exact; /* As the classes are. */
 } lp_keys;
 
 /* `classes` are all those that the answers name now. */

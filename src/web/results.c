@@ -3,6 +3,7 @@
 
 #include "graph/map.h"
 
+#include "dataset/columns.h"
 #include "report/doubts.h"
 #include "report/labels.h"
 #include "report/result.h"
@@ -15,7 +16,7 @@ enum { MEMBERS_SHOWN = 24, UNSURE_SHOWN = 10 };
 /* {x, y}, each with a number for every mapped row. */
 lp_status lp_get_map(lp_context *ctx, const lp_call *call) {
     lp_rows rows = call->site->mapped;
-    if (rows.matrix.columns > 2) {
+    if (rows.matrix.columns > 2 || !lp_data_is_plain(call->site->session->data)) {
         const lp_prepared *prepared;
         LP_TRY(lp_session_prepared(ctx, call->site->session, &prepared));
         rows.matrix = prepared->features;

@@ -163,6 +163,7 @@ static lp_status run_and_report(lp_context *ctx, const job *j, uint64_t *result)
 TEST(a_run) {
     fail_each_allocation((job){"fixtures/format-1/images.npz", "graph", run_and_report});
     fail_each_allocation((job){"fixtures/format-1/table.csv", "tutorial", run_and_report});
+    fail_each_allocation((job){"fuzz/seeds/table/typed.csv", "tutorial", run_and_report});
 }
 
 static lp_status export_and_read(lp_context *ctx, const job *j, uint64_t *result) {
@@ -183,6 +184,8 @@ TEST(every_format) {
     for (size_t i = 0; i < lp_export_formats.count; i++)
         fail_each_allocation((job){"fuzz/seeds/npy/parts.npz",
                                    lp_choice_at(&lp_export_formats, i)->name, export_and_read});
+    fail_each_allocation((job){"fuzz/seeds/table/typed.csv", "npz", export_and_read});
+    fail_each_allocation((job){"fuzz/seeds/npy/sparse.npz", "csv", export_and_read});
 }
 
 static lp_status load_and_predict(lp_context *ctx, const job *j, uint64_t *result) {

@@ -300,3 +300,23 @@ lp_status lp_array_read(lp_context *ctx, lp_input *input, const lp_array *array,
                        input->name, r.rows);
     return LP_OK;
 }
+
+lp_status lp_array_read_list(lp_context *ctx, lp_arena *arena, lp_input *input,
+                             const lp_array *array, lp_matrix *list) {
+    const size_t count = array->sizes[0];
+    if (array->dimensions != 1 || is_text(array) || count > input->most / array->element_size)
+        return LP_FAIL(ctx, LP_BAD_INPUT, "%s: is no list of numbers, or is cut short",
+                       input->name);
+    LP_SCRATCH(scratch);
+    row_reader r = {.input = input,
+                    .array = array,
+                    .rows = 1,
+                    .columns = count,
+                    .row_size = count * array->element_size};
+    LP_TRY(read_stored(ctx, &scratch, &r, 0, 1, &r.stored));
+    LP_TRY(lp_matrix_new(ctx, arena, LP_DOUBLE, 1, count, list));
+    r.row = r.stored.data;
+    convert_row(&r, list->values);
+    /* Reading past the end makes libzip verify its checksum. */
+    return lp_input_read(ctx, input, &(char){0}, 1, &(size_t){0});
+}

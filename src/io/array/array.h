@@ -26,3 +26,9 @@ typedef struct lp_array {
 /* Reads the rest of the input, as values or as labels. */
 lp_status lp_array_read(lp_context *ctx, lp_input *input, const lp_array *array,
                         const lp_request *request, lp_data *data);
+
+/* Reads the header of an NPY file, up to its elements. In npy.c. */
+lp_status lp_npy_header(lp_context *ctx, lp_input *input, lp_array *array);
+/* Reads the rest of the input as a plain list of numbers, which may be empty. */
+lp_status lp_array_read_list(lp_context *ctx, lp_arena *arena, lp_input *input,
+                             const lp_array *array, lp_matrix *list);

@@ -70,7 +70,7 @@ static lp_status parse_header(lp_context *ctx, const char *name, const char *hea
     return LP_OK;
 }
 
-lp_status lp_read_npy(lp_context *ctx, lp_input *input, const lp_request *request, lp_data *data) {
+lp_status lp_npy_header(lp_context *ctx, lp_input *input, lp_array *array) {
     LP_TRY(lp_input_peek(ctx, input, LONGEST_HEADER));
     if (!lp_input_starts_with(input, "\x93NUMPY"))
         return LP_FAIL(ctx, LP_BAD_INPUT, "%s: not an NPY array", input->name);
@@ -90,8 +90,13 @@ lp_status lp_read_npy(lp_context *ctx, lp_input *input, const lp_request *reques
     LP_NEW(ctx, &scratch, header, length + 1);
     memcpy(header, input->head + start, length);
     input->head_read = start + length;
-    lp_array array = {0};
-    LP_TRY(parse_header(ctx, input->name, header, &array));
+    *array = (lp_array){0};
+    return parse_header(ctx, input->name, header, array);
+}
+
+lp_status lp_read_npy(lp_context *ctx, lp_input *input, const lp_request *request, lp_data *data) {
+    lp_array array;
+    LP_TRY(lp_npy_header(ctx, input, &array));
     data->format = "NPY";
     return lp_array_read(ctx, input, &array, request, data);
 }

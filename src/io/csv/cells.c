@@ -16,7 +16,7 @@ static const char digits[] = "0123456789";
 /* The length of the one that `text` starts with, or 0. The list ends with NULL. */
 static size_t prefix_among(const char *text, const char *const *prefixes) {
     for (; *prefixes; prefixes++)
-        if (strncmp(text, *prefixes, strlen(*prefixes)) == 0)
+        if (*text == **prefixes && strncmp(text, *prefixes, strlen(*prefixes)) == 0)
             return strlen(*prefixes);
     return 0;
 }
@@ -45,20 +45,16 @@ bool lp_cell_is_truth(const char *cell) {
            ((*cell | ' ') == 'f' && lp_strcasecmp(cell, "false") == 0);
 }
 
-bool lp_cell_is_count(const char *cell, double *value) {
-    return lp_parse_digits(cell, value) && *value < 1 << 24 && (cell[0] != '0' || !cell[1]);
-}
-
 /* Rewrites the cell without grouping, with a point and a hyphen, and parses that. */
 static bool parse(const char *cell, char mark, double *value) {
-    if (lp_cell_is_whole(cell) && strlen(cell) > MOST_DIGITS)
-        return false;
-    if (mark == '.' && lp_parse_number(cell, value))
-        return true;
     if (lp_cell_is_truth(cell)) {
         *value = strlen(cell) == strlen("true");
         return true;
     }
+    if (*cell >= 'A' || (lp_cell_is_whole(cell) && strlen(cell) > MOST_DIGITS))
+        return false;
+    if (mark == '.' && lp_parse_number(cell, value))
+        return true;
     char plain[LP_LONGEST_NUMBER + 1], *end = plain;
     if (strlen(cell) > LP_LONGEST_NUMBER || !strpbrk(cell, digits))
         return false;
@@ -115,10 +111,11 @@ bool lp_cell_split(const char *cell, lp_amount *amount) {
     }
     if (!strpbrk(cell, digits))
         return false;
-    /* Accountants put what is negative in brackets. */
+    /* Accountants put what is negative in brackets, or the minus behind it. */
     const char *next = skip_spaces(cell), *end = cell + length;
     bool negative = *next == '(' && end[-1] == ')';
     next += negative;
+    negative |= end[-1] == '-';
     end -= negative;
     amount->is_bound = skip_one_of(&next, bounds);
     negative |= skip_one_of(&next, minus);

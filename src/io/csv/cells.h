@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/context.h"
+#include "base/number.h"
 
 enum { LP_LONGEST_NUMBER = 128, LP_LONGEST_UNIT = 8 };
 
@@ -25,7 +26,10 @@ char lp_cell_mark(const char *cell);
 bool lp_cell_is_whole(const char *cell);
 bool lp_cell_is_truth(const char *cell);
 /* Whether it is a whole number that its value, as a float, gives back letter for letter. */
-bool lp_cell_is_count(const char *cell, double *value);
+static inline bool lp_cell_is_count(const char *cell, double *value) {
+    return lp_parse_digits(cell, value) && *value < 1 << 24 && (cell[0] != '0' || !cell[1]);
+}
+
 /* Whether it is a bare number with this decimal mark or, failing that, the other. */
 bool lp_cell_number(const char *cell, char mark, double *value);
 

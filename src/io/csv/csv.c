@@ -7,7 +7,7 @@
 #include <csv.h>
 #include <string.h>
 
-enum { MOST_CELLS = 1 << 19, CELL_GROWTH = 1 << 14 };
+enum { MOST_CELLS = 1 << 19, CELL_GROWTH = 1 << 14, SHORT_CELL = 16 };
 enum { STRICT = CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL };
 
 typedef struct reader {
@@ -21,6 +21,7 @@ typedef struct reader {
     size_t count, most_cells, line, record_line;
     int last_end;
     char separator;
+    bool plain; /* No cell can hold a line end, a zero or more than ASCII. */
 } reader;
 
 static void refuse_record(reader *r) {
@@ -31,7 +32,19 @@ static void refuse_record(reader *r) {
             LP_LONGEST_RECORD, MOST_CELLS);
 }
 
+static bool is_plain(const char *text, size_t size) {
+    uint8_t unusual = 0;
+    for (size_t at = 0; at < size; at++)
+        unusual |= (uint8_t)(((signed char)text[at] <= 0) | (text[at] == '"'));
+    return !unusual;
+}
+
 static void check_text(reader *r, const char *cell, size_t size) {
+    bool unusual = false;
+    for (size_t i = 0; i < size; i++)
+        unusual |= (signed char)cell[i] < ' ';
+    if (!unusual)
+        return;
     r->line += lp_count_line_ends(cell, size);
     if (r->status == LP_OK && (strlen(cell) < size || !lp_is_utf8(cell)))
         r->status = LP_FAIL(r->ctx, LP_BAD_INPUT,
@@ -50,13 +63,13 @@ static void take_cell(void *cell, size_t size, void *user) {
     char *copy = r->next;
     r->cells[r->count++] = copy;
     r->next += size + 1;
-    bool unusual = false;
-    for (size_t i = 0; i < size; i++) {
-        copy[i] = ((const char *)cell)[i];
-        unusual |= (signed char)copy[i] < ' ';
-    }
+    /* A copy of a fixed size is one instruction, and both buffers have the room. */
+    if (size && size <= SHORT_CELL)
+        memcpy(copy, cell, SHORT_CELL);
+    else if (size)
+        memcpy(copy, cell, size);
     copy[size] = '\0';
-    if (unusual)
+    if (!r->plain)
         check_text(r, copy, size);
 }
 
@@ -107,15 +120,16 @@ static bool feed(reader *r, struct csv_parser *parser, const char *text, size_t 
 
 lp_status lp_csv_parse(lp_context *ctx, lp_chunk *chunk, lp_record_visitor *visit, void *user) {
     const size_t size = chunk->size, longest = lp_min(size + 1, LP_LONGEST_RECORD);
-    reader r = {ctx,
-                visit,
-                user,
-                chunk,
+    reader r = {.ctx = ctx,
+                .visit = visit,
+                .user = user,
+                .chunk = chunk,
+                .plain = is_plain(chunk->text, size),
                 .most_cells = lp_min(longest, MOST_CELLS),
                 .line = chunk->line,
                 .record_line = chunk->line,
                 .separator = chunk->separator};
-    LP_TRY(lp_buffer_reserve(ctx, &chunk->arena, &chunk->cell_text, longest));
+    LP_TRY(lp_buffer_reserve(ctx, &chunk->arena, &chunk->cell_text, longest + SHORT_CELL));
     LP_TRY(lp_buffer_reserve(ctx, &chunk->arena, &chunk->cells, r.most_cells * sizeof *r.cells));
     r.text = r.next = chunk->cell_text.data;
     r.end = r.text + longest;

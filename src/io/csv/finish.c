@@ -194,7 +194,7 @@ static lp_status take_values(lp_context *ctx, lp_records *r) {
         }
     if (!count)
         return LP_FAIL(ctx, LP_BAD_INPUT,
-                       "%s: line %zu: no column but ids, text and labels holds anything; a file of "
+                       "%s: line %zu: has no column of numbers or categories; a file of "
                        "labels goes after `labels`",
                        data->source, r->layout.first_line);
     if (parsed != count || parsed != r->numbers.columns)
@@ -232,9 +232,7 @@ static lp_status take_columns(lp_context *ctx, const lp_records *r) {
         LP_TRY(lp_texts_add(ctx, &data->arena, &names, column.name));
         column.name = names.at[names.count - 1];
         if (plan->handling == LP_KEPT && column.role != LP_LABEL)
-            LP_NEW(ctx, &data->arena, column.cells, r->rows);
-        for (size_t row = 0; column.cells && row < r->rows; row++)
-            column.cells[row] = lp_dictionary_cell(cells, row);
+            LP_TRY(lp_dictionary_cells(ctx, &data->arena, cells, &column.cells));
         if (column.role == LP_FEATURE)
             data->features[column.place] = &data->columns[data->column_count];
         data->columns[data->column_count++] = column;

@@ -144,7 +144,9 @@ static size_t find_header(const lp_request *request, const lp_sample *sample, co
         return named;
     size_t best = NONE, most = lp_ceil_div(b->width, 2);
     for (size_t i = 0; i < first_data; i++)
-        if (count_filled(&sample->records[i]) >= most &&
+        /* Below a header, numbers make a row of data, even if it starts with a word. */
+        if (count_filled(&sample->records[i]) >=
+                most + (best != NONE && has_number(&sample->records[i])) &&
             (sample->separator != ' ' || sample->records[i].count == b->width)) {
             best = i;
             most = count_filled(&sample->records[i]);

@@ -118,6 +118,11 @@ static lp_style guess_style(const judge *j, const lp_amount *usual) {
     return day_first > month_first ? LP_DAY_FIRST : LP_DATE;
 }
 
+static void tally_best(judge *j) {
+    const lp_amount usual = usual_amount(j);
+    tally(j, j->given.kind ? j->column->style : guess_style(j, &usual), &usual);
+}
+
 static bool holds_numbers(const judge *j) {
     const size_t *rows = j->rows_that, *spellings = j->spellings_that;
     const size_t others = rows[BOUND] + rows[WORD] + rows[STRAY];
@@ -219,6 +224,19 @@ static lp_status read_levels(lp_context *ctx, const judge *j) {
     return LP_OK;
 }
 
+/* Whether a column of very many spellings starts with words alone. If so, those stand for it. */
+static bool is_plainly_text(judge *j) {
+    if (j->given.role || j->count <= LP_MOST_CLASSES)
+        return false;
+    judge start = *j;
+    start.count = start.all_rows = MOST_PHRASES;
+    tally_best(&start);
+    if (start.rows_that[FITS])
+        return false;
+    *j = start;
+    return true;
+}
+
 lp_status lp_kind_judge(lp_context *ctx, lp_arena *arena, lp_arena *scratch, lp_notation *notation,
                         const lp_dictionary *cells, lp_given given, lp_column *column,
                         lp_verdict *verdict) {
@@ -239,10 +257,11 @@ lp_status lp_kind_judge(lp_context *ctx, lp_arena *arena, lp_arena *scratch, lp_
     if (given.kind && column->kind == LP_CATEGORY)
         return read_levels(ctx, &j);
 
-    const lp_amount usual = usual_amount(&j);
-    tally(&j, given.kind ? column->style : guess_style(&j, &usual), &usual);
-    if (given.kind || holds_numbers(&j))
-        return read_numbers(ctx, &j);
+    if (!is_plainly_text(&j)) {
+        tally_best(&j);
+        if (given.kind || holds_numbers(&j))
+            return read_numbers(ctx, &j);
+    }
     column->style = LP_DECIMAL;
     verdict->guessed_order = false;
     judge_words(&j);

@@ -11,7 +11,7 @@
 #include <string.h>
 
 /* A file of labels with more columns than this is data, whose values are not wanted. */
-enum { WIDEST_LABEL_FILE = 32, LOOKED_AT = 32 };
+enum { WIDEST_LABEL_FILE = 32, LOOKED_AT = 16 };
 
 static lp_status find_mark(lp_context *ctx, const char *option, const lp_sample *sample,
                            lp_layout *layout) {

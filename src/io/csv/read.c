@@ -15,9 +15,10 @@ typedef struct table {
     lp_cutter cutter;
     size_t *parsed, *kept; /* Column numbers. */
     size_t kept_count;
-    uint64_t *keys; /* In the contents, of the parsed columns. */
-    size_t least;   /* Cells that a record must have. */
-    char mark;      /* The decimal one, if only a later chunk has shown it. */
+    uint64_t *keys;                        /* In the contents, of the parsed columns. */
+    uint64_t byte_contents[UINT8_MAX + 1]; /* With a key of 1. */
+    size_t least;                          /* Cells that a record must have. */
+    char mark; /* The decimal one, if only a later chunk has shown it. */
     lp_texts odd_texts;
     lp_buffer contents, empty_lines;
 } table;
@@ -31,6 +32,7 @@ typedef struct worker {
     lp_chunk chunk; /* Its arena holds the rest too. */
     lp_notation notation;
     double *row;
+    uint8_t *bytes; /* The same, for as long as all are. */
     lp_values_builder numbers;
     lp_buffer lines, contents; /* Of each row. */
     lp_buffer kept;            /* The rows' kept cells, each with a zero behind it. */
@@ -44,6 +46,8 @@ static lp_status take_layout(lp_context *ctx, table *t) {
     LP_NEW(ctx, r->scratch, t->keys, width);
     LP_NEW(ctx, r->scratch, t->kept, width);
     LP_NEW(ctx, r->scratch, r->cells, width);
+    for (size_t byte = 0; byte <= UINT8_MAX; byte++)
+        t->byte_contents[byte] = lp_content_number(1, (double)byte);
     for (size_t j = 0; j < width; j++) {
         const lp_plan *plan = &r->layout.plans[j];
         if (plan->handling == LP_PARSED) {
@@ -106,10 +110,35 @@ static lp_status parse_unusual(lp_context *ctx, worker *w, size_t column, const 
     return lp_buffer_append(ctx, &w->chunk.arena, &w->odd_texts, cell, strlen(cell) + 1);
 }
 
+/* The quick case, for tables of pixels. */
+static bool parse_bytes(const table *t, const char *const *cells, uint8_t *restrict bytes,
+                        uint64_t *content) {
+    const bool verbatim = t->records.request->options->verbatim;
+    uint64_t sum = 0;
+    for (size_t k = 0; k < t->records.numbers.columns; k++) {
+        const char *cell = cells[t->parsed[k]];
+        unsigned whole = (unsigned)(cell[0] - '0');
+        if (whole > 9 || (verbatim && whole == 0 && cell[1]))
+            return false;
+        while (*++cell) {
+            const unsigned digit = (unsigned)(*cell - '0');
+            whole = 10 * whole + digit;
+            if (digit > 9 || whole > UINT8_MAX)
+                return false;
+        }
+        bytes[k] = (uint8_t)whole;
+        sum += t->keys[k] * t->byte_contents[whole];
+    }
+    *content = sum;
+    return true;
+}
+
 static lp_status parse_numbers(lp_context *ctx, worker *w, const char *const *cells,
                                uint64_t *content) {
     const table *t = w->table;
     const bool verbatim = t->records.request->options->verbatim;
+    if (w->numbers.type == LP_BYTE && parse_bytes(t, cells, w->bytes, content))
+        return lp_values_add_bytes(ctx, &w->chunk.arena, &w->numbers, w->bytes);
     uint64_t sum = 0;
     for (size_t k = 0; k < w->numbers.columns; k++) {
         const char *cell = cells[t->parsed[k]];
@@ -194,8 +223,10 @@ static lp_status exchange(lp_context *ctx, table *t, worker *w, bool more) {
         LP_TRY(take_chunk(ctx, t, w));
     if (!more || t->cutter.finished)
         return LP_OK;
-    if (!w->row)
+    if (!w->row) {
         LP_NEW(ctx, &w->chunk.arena, w->row, w->numbers.columns);
+        LP_NEW(ctx, &w->chunk.arena, w->bytes, w->numbers.columns);
+    }
     LP_TRY(lp_cutter_next(ctx, &t->cutter, &w->chunk));
     w->notation = t->records.layout.notation;
     w->lines.size = w->contents.size = w->kept.size = w->odd_cells.size = w->odd_texts.size = 0;
