@@ -15,25 +15,38 @@ static uint32_t *find_slot(const lp_dictionary *d, const char *cell) {
 }
 
 static lp_status grow(lp_context *ctx, lp_arena *scratch, lp_dictionary *d) {
-    d->slot_count = lp_max(4 * d->slot_count, 16);
+    const uint32_t *old = d->slots;
+    const size_t old_count = d->slot_count;
+    d->slot_count = lp_max(4 * old_count, 16);
     LP_NEW(ctx, scratch, d->slots, d->slot_count);
-    for (size_t i = 0; i < d->spellings.count; i++)
-        *find_slot(d, d->spellings.at[i]) = (uint32_t)i + 1;
+    for (size_t i = 0; i < old_count; i++)
+        if (old[i])
+            *find_slot(d, d->spellings.at[old[i] - 1]) = old[i];
     return LP_OK;
+}
+
+static bool has_digit(const char *text) {
+    while (*text && (*text < '0' || *text > '9'))
+        text++;
+    return *text;
 }
 
 lp_status lp_dictionary_add(lp_context *ctx, lp_arena *arena, lp_arena *scratch,
                             lp_dictionary *dictionary, const char *cell) {
-    const size_t count = dictionary->spellings.count;
-    dictionary->lists |= count == TELLING_SPELLINGS && 2 * count > lp_dictionary_rows(dictionary);
-    if (!dictionary->lists && 2 * count >= dictionary->slot_count)
-        LP_TRY(grow(ctx, scratch, dictionary));
-    uint32_t fresh = 0, *slot = dictionary->lists ? &fresh : find_slot(dictionary, cell);
-    if (!*slot) {
-        LP_TRY(lp_texts_add(ctx, arena, &dictionary->spellings, cell));
-        *slot = (uint32_t)dictionary->spellings.count;
+    lp_dictionary *d = dictionary;
+    d->lists |= d->filled == TELLING_SPELLINGS && 2 * d->filled > lp_dictionary_rows(d);
+    uint32_t fresh = 0, *slot = &fresh;
+    if (!d->lists || !has_digit(cell)) {
+        if (2 * d->filled >= d->slot_count)
+            LP_TRY(grow(ctx, scratch, d));
+        slot = find_slot(d, cell);
+        d->filled += !*slot;
     }
-    return lp_buffer_append(ctx, scratch, &dictionary->codes, &(uint32_t){*slot - 1}, sizeof *slot);
+    if (!*slot) {
+        LP_TRY(lp_texts_add(ctx, arena, &d->spellings, cell));
+        *slot = (uint32_t)d->spellings.count;
+    }
+    return lp_buffer_append(ctx, scratch, &d->codes, &(uint32_t){*slot - 1}, sizeof *slot);
 }
 
 lp_status lp_dictionary_cells(lp_context *ctx, lp_arena *arena, const lp_dictionary *dictionary,

@@ -1,6 +1,4 @@
-/* A column's cells, with each spelling kept once, so that it is also judged only once. That
- * ends where tens of thousands of cells have nearly all differed, as ids do: from there on, each
- * counts as a new spelling. */
+/* A column's cells, with each spelling kept once, so that it is also judged only once. */
 #pragma once
 
 #include "base/texts.h"
@@ -10,8 +8,10 @@ typedef struct lp_dictionary {
     lp_texts spellings;
     lp_buffer codes; /* The number of each row's spelling. */
     uint32_t *slots; /* A hash table of those numbers plus one; at most half full. */
-    size_t slot_count;
-    bool lists; /* It no longer looks for repeats. */
+    size_t slot_count, filled;
+    /* Each cell with a digit counts as a new spelling, which is faster where few repeat. Sets
+     * itself once tens of thousands of cells have mostly differed, as ids do. */
+    bool lists;
 } lp_dictionary;
 
 /* Adds the next row's cell. The spellings go to `arena`, and the rest to `scratch`. */

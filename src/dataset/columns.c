@@ -28,13 +28,6 @@ lp_status lp_column_names(lp_context *ctx, lp_arena *arena, lp_column *const *co
 lp_number_text lp_data_value_text(const lp_data *data, size_t row, size_t place) {
     const float stored = lp_value(&data->values, row, place);
     lp_number_text number = {""};
-    if (data->values.type == LP_BYTE) { /* Many times as fast as printf. */
-        const int byte = (int)stored;
-        char *next = number.text;
-        for (int power = byte >= 100 ? 100 : byte >= 10 ? 10 : 1; power; power /= 10)
-            *next++ = (char)('0' + byte / power % 10);
-        return number;
-    }
     if (isnan(stored))
         return number;
     const double origin = data->origin ? data->origin[place] : 0;

@@ -77,6 +77,12 @@ def test_gaps_in_any_spelling_and_anywhere(labelprop, gap, rows):
     assert "with gaps: a" in labelprop("info", "t.csv").stderr
 
 
+def test_a_word_among_very_many_amounts_is_a_gap(labelprop):
+    table(a=[f"${row}" for row in range(40_000)] + ["refused"] * 2)
+    assert_loads(labelprop, ["t.csv"], np.r_[:40_000, np.nan, np.nan][:, None])
+    assert "a ('refused')" in labelprop("info", "t.csv").stderr
+
+
 def test_a_gap_counts_as_the_median_and_is_marked(labelprop):
     x = np.r_[np.full(20, np.nan), np.full(21, 1000.5), np.full(20, 1001.0)][:, None]
     np.save("x.npy", x)

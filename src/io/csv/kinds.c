@@ -237,6 +237,17 @@ static bool is_plainly_text(judge *j) {
     return true;
 }
 
+/* The quick case, which needs no second look at any cell. */
+static bool reads_as_decimals(const judge *j) {
+    if (j->notation->mark != '.' || j->column->style != LP_DECIMAL)
+        return false;
+    double *values = j->verdict->values;
+    for (size_t i = 0; i < j->count; i++)
+        if (!lp_parse_number(j->spellings[i], &values[i]) || fabs(values[i]) >= LP_LARGEST_VALUE)
+            return false;
+    return true;
+}
+
 lp_status lp_kind_judge(lp_context *ctx, lp_arena *arena, lp_arena *scratch, lp_notation *notation,
                         const lp_dictionary *cells, lp_given given, lp_column *column,
                         lp_verdict *verdict) {
@@ -256,6 +267,9 @@ lp_status lp_kind_judge(lp_context *ctx, lp_arena *arena, lp_arena *scratch, lp_
         j.rows[lp_dictionary_code(cells, row)]++;
     if (given.kind && column->kind == LP_CATEGORY)
         return read_levels(ctx, &j);
+    column->plain = reads_as_decimals(&j);
+    if (column->plain)
+        return LP_OK;
 
     if (!is_plainly_text(&j)) {
         tally_best(&j);

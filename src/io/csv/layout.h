@@ -22,6 +22,7 @@ typedef struct lp_plan {
     bool blank;       /* Has neither a name nor content, so far. */
     bool numbers;     /* Holds mostly numbers, so far. */
     bool maybe_id;    /* Whole numbers, which are an id if they go on to differ. */
+    bool varies;      /* Numbers that are features, and so far all differ. */
     bool related;     /* They vary with another column, as a measurement does and an id does not. */
     bool rises;       /* Whole numbers, each larger than the one above. */
     bool counts;      /* Each by one. */

@@ -70,6 +70,9 @@ lp_status lp_layout_plan(lp_context *ctx, const lp_request *request, const lp_sa
         lp_column *column = &layout->columns[j];
         lp_plan *plan = &layout->plans[j];
         plan->handling = choose_handling(request, sample, layout, j);
+        plan->varies = plan->handling == LP_KEPT && plan->numbers && column->role == LP_FEATURE &&
+                       column->kind == LP_NUMBER && sample->count >= 3 * LOOKED_AT &&
+                       lp_column_differs(sample, j);
         if (plan->handling == LP_PARSED && lp_cell_is_truth(lp_sampled(sample, 0, j)))
             column->style = LP_TRUTH;
         if (request->labels_only || !is_content(layout, j))

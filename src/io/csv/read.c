@@ -56,6 +56,7 @@ static lp_status take_layout(lp_context *ctx, table *t) {
             t->parsed[r->numbers.columns++] = j;
         } else if (plan->handling == LP_KEPT) {
             t->kept[t->kept_count++] = j;
+            r->cells[j].lists = plan->varies;
         }
         if (!plan->blank)
             t->least = j + 1;

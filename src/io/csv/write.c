@@ -42,7 +42,17 @@ static bool is_harmless(const char *cell) {
                                      !strpbrk(amount.unit, "=+-@|!(\""));
 }
 
+static void print_bare(writer *w, const char *text) {
+    start_cell(w);
+    for (; *text; text++)
+        putc_unlocked(*text, w->stream);
+}
+
 static void print_cell(writer *w, const char *cell) {
+    if (lp_parse_number(cell, &(double){0})) {
+        print_bare(w, cell);
+        return;
+    }
     if (strpbrk(cell, "\t\r\n") || !is_harmless(cell)) {
         print_text(w, cell);
         return;
@@ -54,15 +64,26 @@ static void print_cell(writer *w, const char *cell) {
 
 /* With the table's own decimal mark. */
 static void print_number(writer *w, const char *number) {
-    const bool comma = w->data->decimal_mark == ',' && strchr(number, '.');
-    const bool quoted = comma && w->separator == ',';
+    const char *point = w->data->decimal_mark == ',' ? strchr(number, '.') : NULL;
+    if (!point) {
+        print_bare(w, number);
+        return;
+    }
+    const char *quote = w->separator == ',' ? "\"" : "";
     start_cell(w);
-    if (quoted)
-        putc_unlocked('"', w->stream);
-    for (; *number; number++)
-        putc_unlocked(comma && *number == '.' ? ',' : *number, w->stream);
-    if (quoted)
-        putc_unlocked('"', w->stream);
+    fprintf(w->stream, "%s%.*s,%s%s", quote, (int)(point - number), number, point + 1, quote);
+}
+
+/* Bytes are many, and written many times as fast without printf. */
+static void print_value(writer *w, size_t row, size_t place) {
+    if (w->data->values.type != LP_BYTE) {
+        print_number(w, lp_data_value_text(w->data, row, place).text);
+        return;
+    }
+    const int byte = ((const uint8_t *)lp_row(&w->data->values, row))[place];
+    start_cell(w);
+    for (int power = byte >= 100 ? 100 : byte >= 10 ? 10 : 1; power; power /= 10)
+        putc_unlocked('0' + byte / power % 10, w->stream);
 }
 
 static bool is_written(const writer *w, const lp_column *column) {
@@ -115,10 +136,10 @@ static void print_row(writer *w, size_t row) {
     if (lp_data_is_pictures(data))
         print_text(w, data->row_names.at[row]);
     for (size_t j = 0; !data->column_count && j < data->values.columns; j++)
-        print_number(w, lp_data_value_text(data, row, j).text);
+        print_value(w, row, j);
     for (const lp_column *c = data->columns; c < data->columns + data->column_count; c++)
         if (c->role == LP_FEATURE && !c->cells)
-            print_number(w, lp_data_cell(data, row, c, &room));
+            print_value(w, row, c->place);
         else if (c->role == LP_LABEL && data->labels)
             print_text(w, lp_data_label(data, row));
         else if (is_written(w, c))
