@@ -191,6 +191,8 @@ lp_status lp_fit_answers(lp_context *ctx, const lp_prepared *prepared, const lp_
 const char *lp_fit_label(const lp_fit *fit, size_t row);
 float lp_fit_confidence(const lp_fit *fit, size_t row);
 lp_source lp_fit_source(const lp_fit *fit, size_t row);
+/* The mean confidence of the pool: an estimate from the answers alone, where an audit measures. */
+double lp_fit_estimated_accuracy(const lp_fit *fit);
 lp_audit lp_fit_audit(const lp_fit *fit);
 /* These live as long as the fit. */
 lp_prediction lp_fit_prediction(const lp_fit *fit);

@@ -68,7 +68,7 @@ def select(
     budget: int = 50,
     y: ArrayLike | None = None,
     *,
-    recipe: str = "graph",
+    recipe: str = "committee",
     shape: tuple[int, ...] | None = None,
     random_state: Any = 0,
     n_jobs: int | None = None,
@@ -106,7 +106,7 @@ class LabelProp(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def __init__(
         self,
-        recipe: str = "graph",
+        recipe: str = "committee",
         *,
         features: str | None = None,
         select: str | None = None,

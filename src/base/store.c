@@ -45,6 +45,31 @@ lp_status lp_store_put_all(lp_context *ctx, lp_store *store, const lp_store *fro
     return LP_OK;
 }
 
+lp_status lp_store_put_part(lp_context *ctx, lp_store *store, const char *name,
+                            const lp_store *part) {
+    for (size_t i = 0; i < lp_store_count(part); i++) {
+        const lp_entry *entry = lp_store_entry(part, i);
+        const char *whole;
+        LP_TRY(lp_format(ctx, &store->arena, &whole, "%s/%s", name, entry->name));
+        LP_TRY(lp_store_put(ctx, store, whole, &entry->matrix));
+    }
+    return LP_OK;
+}
+
+lp_status lp_store_get_part(lp_context *ctx, const lp_store *store, const char *name,
+                            lp_store *part) {
+    const size_t length = strlen(name);
+    for (size_t i = 0; i < lp_store_count(store); i++) {
+        const lp_entry *whole = lp_store_entry(store, i);
+        if (strncmp(whole->name, name, length) != 0 || whole->name[length] != '/')
+            continue;
+        lp_entry entry = {.matrix = whole->matrix};
+        snprintf(entry.name, sizeof entry.name, "%s", whole->name + length + 1);
+        LP_TRY(lp_buffer_append(ctx, &part->arena, &part->entries, &entry, sizeof entry));
+    }
+    return LP_OK;
+}
+
 const lp_matrix *lp_store_find(const lp_store *store, const char *name) {
     for (size_t i = 0; i < lp_store_count(store); i++)
         if (strcmp(lp_store_entry(store, i)->name, name) == 0)

@@ -34,6 +34,12 @@ lp_status lp_store_put_floats(lp_context *ctx, lp_store *store, const char *name
 lp_status lp_store_put_texts(lp_context *ctx, lp_store *store, const char *name,
                              const char *const *texts, size_t count);
 lp_status lp_store_put_all(lp_context *ctx, lp_store *store, const lp_store *from);
+/* Adds copies of all of a store's arrays as a part, whose names start with `name` and a slash. */
+lp_status lp_store_put_part(lp_context *ctx, lp_store *store, const char *name,
+                            const lp_store *part);
+/* Fills an empty store with that part's arrays, which it shares. */
+lp_status lp_store_get_part(lp_context *ctx, const lp_store *store, const char *name,
+                            lp_store *part);
 
 /* NULL if there is no such array. */
 const lp_matrix *lp_store_find(const lp_store *store, const char *name);

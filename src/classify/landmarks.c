@@ -1,45 +1,57 @@
-/* Multinomial logistic regression on a row's nearness to some landmarks, which lets the borders
- * between classes bend. */
+/* Multinomial logistic regression on a row's features and on its nearness to some landmarks, which
+ * lets the borders between classes bend. Each landmark is the mean of several distinct rows, so a
+ * model holds no row. */
 #include "classify/logistic.h"
 
 #include "kmeans/centres.h"
+#include "kmeans/means.h"
 #include "neighbours/distance.h"
+#include "neighbours/duplicates.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { MOST_ANSWERS = 100000, SLAB = 4096 };
+enum { MOST_ANSWERS = 100000, MOST_GUESSED = 10000, SLAB = 4096 };
+enum { MOST_LANDMARKS = 447, ROWS_PER_LANDMARK = 16, FEWEST_MEMBERS = 4, PLACED_FROM = 12000 };
 
-static const size_t landmark_count = 511;
-static const size_t most_guessed = 10000;
 static const double inverse_penalty = 1000;
 
 typedef struct nearness {
-    float sharpness;
+    float sharpness, own_factor;
     lp_matrix out;
 } nearness;
 
 static void record(void *user, lp_scanner *scanner, size_t first) {
     const nearness *n = user;
+    const size_t landmarks = scanner->targets->rows.count;
     for (size_t i = 0; i < scanner->queries.count; i++) {
-        float *line = lp_scanner_distances(scanner, i);
-        for (size_t j = 0; j < scanner->targets->padded; j++)
-            line[j] = line[j] > 0 ? -n->sharpness * line[j] : 0;
-        scanner->kernels->exponentiate(line, scanner->targets->padded);
-        memcpy(lp_row(&n->out, first + i), line, lp_row_size(&n->out));
+        float *squared = scanner->squared + i * scanner->stride,
+              *out = lp_float_row(&n->out, first + i);
+        lp_gaussian(scanner->kernels, n->sharpness, squared, scanner->targets->padded);
+        memcpy(out, squared, landmarks * sizeof *out);
+        if (n->out.columns > landmarks)
+            lp_row_load(scanner->kernels, &scanner->queries.matrix,
+                        lp_rows_at(&scanner->queries, i), NULL, out + landmarks);
+        for (size_t j = landmarks; j < n->out.columns; j++)
+            out[j] *= n->own_factor;
     }
 }
 
 static lp_status describe(lp_context *ctx, lp_arena *arena, const lp_store *store,
                           const lp_rows *rows, lp_matrix *out) {
     lp_matrix landmarks;
-    const float *sharpness;
+    const float *sharpness, *own_factor = NULL;
     LP_TRY(
         lp_store_get(ctx, store, "landmarks", LP_FLOAT, LP_ANY, rows->matrix.columns, &landmarks));
     LP_TRY(lp_store_get_floats(ctx, store, "landmarks.sharpness", 1, &sharpness));
-    LP_TRY(lp_matrix_new(ctx, arena, LP_FLOAT, rows->count, landmarks.rows, out));
+    /* Models of format 1 see the nearness alone. */
+    if (lp_store_find(store, "landmarks.own"))
+        LP_TRY(lp_store_get_floats(ctx, store, "landmarks.own", 1, &own_factor));
+    LP_TRY(lp_matrix_new(ctx, arena, LP_FLOAT, rows->count,
+                         landmarks.rows + (own_factor ? landmarks.columns : 0), out));
     const lp_rows targets = lp_all_rows(&landmarks);
-    return lp_scan(ctx, rows, &targets, record, &(nearness){*sharpness, *out});
+    return lp_scan(ctx, rows, &targets, record,
+                   &(nearness){*sharpness, own_factor ? *own_factor : 0, *out});
 }
 
 /* Appends at most `limit` of the training rows from `first` up to `end`. */
@@ -55,18 +67,47 @@ static lp_status take(lp_context *ctx, const lp_training *training, size_t first
     return LP_OK;
 }
 
+/* Groups the rows by their nearest centre, without the groups that are too small to hide a row. */
+static lp_status group_rows(lp_context *ctx, lp_arena *arena, const lp_matrix *x,
+                            lp_groups *groups) {
+    const lp_rows rows = lp_all_rows(x);
+    const size_t count = lp_min(lp_ceil_div(x->rows, ROWS_PER_LANDMARK), MOST_LANDMARKS);
+    lp_matrix centres;
+    int32_t *group_of, *numbers, kept = 0;
+    LP_NEW(ctx, arena, group_of, x->rows);
+    LP_NEW(ctx, arena, numbers, count);
+    LP_TRY(lp_rough_centres(ctx, arena, &rows, count, &centres));
+    const lp_rows targets = lp_all_rows(&centres);
+    LP_TRY(lp_nearest(ctx, &rows, &targets, group_of));
+    for (size_t row = 0; row < x->rows; row++)
+        numbers[group_of[row]]++;
+    for (size_t c = 0; c < count; c++)
+        numbers[c] = numbers[c] >= FEWEST_MEMBERS || count == 1 ? kept++ : -1;
+    for (size_t row = 0; row < x->rows; row++)
+        group_of[row] = numbers[group_of[row]];
+    return lp_groups_build(ctx, arena, group_of, x->rows, (size_t)kept, groups);
+}
+
 static lp_status place_landmarks(lp_context *ctx, const lp_rows *rows, lp_store *store) {
     LP_SCRATCH(scratch);
-    lp_matrix landmarks;
+    lp_rows sample, distinct;
+    lp_matrix x, landmarks;
+    lp_groups groups;
     lp_moments moments;
-    LP_TRY(lp_rough_centres(ctx, &scratch, rows, lp_min(rows->count, landmark_count), &landmarks));
-    LP_TRY(lp_rows_moments(ctx, &scratch, rows, &moments));
-    double variance = 0;
-    for (size_t j = 0; j < rows->matrix.columns; j++)
-        variance += moments.variance[j];
+    double *means;
+    LP_TRY(lp_rows_sample(ctx, &scratch, rows, PLACED_FROM, &sample));
+    LP_TRY(lp_rows_copy(ctx, &scratch, &sample, &x));
+    LP_TRY(lp_find_duplicates(ctx, &scratch, &x, &(int32_t *){0}, &distinct));
+    if (distinct.count < x.rows)
+        LP_TRY(lp_rows_copy(ctx, &scratch, &distinct, &x));
+    LP_TRY(group_rows(ctx, &scratch, &x, &groups));
+    LP_TRY(lp_group_means(ctx, &scratch, &x, &groups, &means));
+    LP_TRY(lp_narrow(ctx, &scratch, means, groups.count, x.columns, &landmarks));
+    LP_TRY(lp_rows_moments(ctx, &scratch, &sample, &moments));
+    const float sharpness = 1 / fmaxf(lp_total_variance(&moments, x.columns), 1e-30F);
     LP_TRY(lp_store_put(ctx, store, "landmarks", &landmarks));
-    return lp_store_put_floats(ctx, store, "landmarks.sharpness",
-                               &(float){(float)(1 / fmax(variance, 1e-30))}, 1);
+    LP_TRY(lp_store_put_floats(ctx, store, "landmarks.own", &(float){sqrtf(sharpness)}, 1));
+    return lp_store_put_floats(ctx, store, "landmarks.sharpness", &sharpness, 1);
 }
 
 static lp_status train(lp_context *ctx, const lp_training *training, lp_store *store) {
@@ -77,7 +118,7 @@ static lp_status train(lp_context *ctx, const lp_training *training, lp_store *s
     LP_NEW(ctx, &scratch, classes, count);
     lp_rows rows = {training->rows.matrix, index, 0};
     LP_TRY(take(ctx, training, 0, answered, MOST_ANSWERS, index, classes, &rows.count));
-    LP_TRY(take(ctx, training, answered, count, most_guessed, index, classes, &rows.count));
+    LP_TRY(take(ctx, training, answered, count, MOST_GUESSED, index, classes, &rows.count));
     lp_matrix features;
     LP_TRY(place_landmarks(ctx, &rows, store));
     LP_TRY(describe(ctx, &scratch, store, &rows, &features));
@@ -102,4 +143,6 @@ static lp_status predict(lp_context *ctx, const lp_store *store, const lp_matrix
 }
 
 const lp_classifier lp_classifier_landmarks = {
-    {"landmarks", "multinomial logistic on nearness to KMeans centres"}, train, predict};
+    {"landmarks", "multinomial logistic on the features and their nearness to KMeans centres"},
+    train,
+    predict};

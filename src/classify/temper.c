@@ -18,9 +18,8 @@ static void flatten(float *line, size_t classes, const float *settings) {
             (1 - settings[EVEN_SHARE]) * line[c] / total + settings[EVEN_SHARE] / (float)classes;
 }
 
-lp_status lp_temper_learn(lp_context *ctx, const lp_matrix *probabilities, double error,
-                          lp_store *store) {
-    const size_t classes = probabilities->columns;
+lp_status lp_temper_learn(lp_context *ctx, const lp_matrix *probabilities, size_t classes,
+                          double error, lp_store *store) {
     const double guessing = 1 - 1 / (double)classes;
     error = fmin(error, 0.95 * guessing);
     LP_SCRATCH(scratch);
@@ -31,11 +30,14 @@ lp_status lp_temper_learn(lp_context *ctx, const lp_matrix *probabilities, doubl
         settings[POWER] = sqrtf(low * high);
         double confidence = 0;
         for (size_t row = 0; row < probabilities->rows; row++) {
-            memcpy(line, lp_row(probabilities, row), lp_row_size(probabilities));
+            memcpy(line, lp_row(probabilities, row), classes * sizeof *line);
             flatten(line, classes, settings);
             confidence += line[lp_largest(line, classes)] / (double)probabilities->rows;
         }
-        *(confidence > 1 - error ? &high : &low) = settings[POWER];
+        if (confidence > 1 - error)
+            high = settings[POWER];
+        else
+            low = settings[POWER];
     }
     return lp_store_put_floats(ctx, store, "tempering", settings, SETTINGS);
 }

@@ -58,7 +58,7 @@ static lp_status refit(lp_context *ctx, const probe *s, lp_session *session,
                        const lp_classes *classes, const int32_t *labels, size_t sample,
                        double *accuracy) {
     const lp_prepared *prepared = session->work.prepared;
-    const lp_matrix *features = &prepared->features, *judged = features;
+    const lp_matrix *features = &prepared->features;
     LP_SCRATCH(scratch);
     int32_t *rows, *row_classes;
     LP_NEW(ctx, &scratch, rows, features->rows);
@@ -78,8 +78,10 @@ static lp_status refit(lp_context *ctx, const probe *s, lp_session *session,
                                   .scale = lp_features_scale(&prepared->store)};
     LP_AUTO(lp_store_clear) lp_store store = {0};
     LP_TRY(lp_classifier_train(ctx, s->run->options.classifier, &training, &store));
+    const lp_views *views = &prepared->views;
     if (s->on_test)
-        LP_TRY(lp_session_test_features(ctx, session, &judged));
+        LP_TRY(lp_session_test_views(ctx, session, &views));
+    const lp_matrix *judged = &views->at[0].x;
     lp_prediction said;
     LP_TRY(lp_prediction_new(ctx, &scratch, judged->rows, &said));
     LP_TRY(lp_classifier_predict(ctx, &store, judged, classes->names.count, said));

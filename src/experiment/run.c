@@ -47,12 +47,12 @@ static lp_status score_pool(lp_context *ctx, lp_run *run) {
 
 static lp_status score_test(lp_context *ctx, lp_session *session, lp_run *run) {
     const lp_fit *fit = run->fit;
-    const lp_matrix *features;
+    const lp_rows rows = {.count = run->data->test->values.rows};
+    const lp_views *views;
     lp_prediction said;
-    LP_TRY(lp_session_test_features(ctx, session, &features));
-    LP_TRY(lp_prediction_new(ctx, &run->arena, features->rows, &said));
-    LP_TRY(
-        lp_classifier_predict(ctx, &fit->model->store, features, fit->classes.names.count, said));
+    LP_TRY(lp_session_test_views(ctx, session, &views));
+    LP_TRY(lp_prediction_new(ctx, &run->arena, rows.count, &said));
+    LP_TRY(lp_model_classify(ctx, fit->model, views, &rows, said));
     return lp_confusion_count(ctx, &run->arena, run->data->test, &fit->classes, said, &run->test);
 }
 

@@ -29,7 +29,8 @@ lp_status lp_tutorial_start(lp_context *ctx, double percentile, lp_tutorial *tut
     const lp_clusters *clusters;
     int32_t rows[sizeof typed - 1];
     LP_TRY(lp_session_prepared(ctx, tutorial->session, &(const lp_prepared *){0}));
-    LP_TRY(lp_workspace_clusters(ctx, work, options, NULL, 0, LP_COUNT(rows), &clusters));
+    LP_TRY(lp_workspace_clusters(ctx, work, options, &(lp_clustering_plan){.more = LP_COUNT(rows)},
+                                 &clusters));
     LP_TRY(lp_nearest_to_centres(ctx, work, options, clusters, rows));
     tutorial->inertia = clusters->inertia;
     LP_TRY(lp_answers_new(ctx, &tutorial->questions));

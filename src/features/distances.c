@@ -1,19 +1,20 @@
-#include "features/features.h"
+#include "features/method.h"
 
 #include "kmeans/kmeans.h"
 #include "neighbours/distance.h"
 
 #include <math.h>
 
-static lp_status learn(lp_context *ctx, const lp_matrix *x, lp_shape shape,
-                       const lp_options *options, lp_store *store) {
+static lp_status learn(lp_context *ctx, const lp_feature_input *pool, const lp_options *options,
+                       lp_store *store) {
+    const lp_matrix *x = &pool->x;
     LP_SCRATCH(scratch);
     lp_kmeans_options kmeans = lp_kmeans_defaults(options->centres);
     kmeans.restarts = options->restarts;
     lp_clusters clusters;
     LP_TRY(lp_kmeans(ctx, &scratch, x, &kmeans, &clusters));
     LP_TRY(lp_store_put(ctx, store, "distances.centres", &clusters.centres));
-    return lp_features_learn_scale(ctx, x, shape, options, store);
+    return lp_features_learn_scale(ctx, pool, options, store);
 }
 
 static void record(void *out, lp_scanner *scanner, size_t first) {
@@ -28,9 +29,9 @@ static void record(void *out, lp_scanner *scanner, size_t first) {
     }
 }
 
-static lp_status apply(lp_context *ctx, lp_arena *arena, const lp_store *store, const lp_matrix *x,
-                       lp_shape shape, lp_matrix *out) {
-    LP_UNUSED(shape);
+static lp_status apply(lp_context *ctx, lp_arena *arena, const lp_store *store,
+                       const lp_feature_input *input, lp_matrix *out) {
+    const lp_matrix *x = &input->x;
     lp_matrix centres;
     LP_TRY(lp_store_get(ctx, store, "distances.centres", LP_FLOAT, LP_ANY, x->columns, &centres));
     LP_TRY(lp_matrix_new(ctx, arena, LP_FLOAT, x->rows, centres.rows, out));
@@ -39,4 +40,6 @@ static lp_status apply(lp_context *ctx, lp_arena *arena, const lp_store *store, 
 }
 
 const lp_feature_method lp_features_distances = {
-    {"distances", "the distance to each of some KMeans centres"}, learn, apply};
+    .choice = {"distances", "the distance to each of some KMeans centres"},
+    .learn = learn,
+    .apply = apply};

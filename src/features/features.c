@@ -2,40 +2,75 @@
 
 #include "base/random.h"
 #include "dataset/form.h"
+#include "features/join.h"
 #include "features/table/encoding.h"
 
-#include <math.h>
 #include <string.h>
 
-/* Stands for another method, which the data's shape picks. */
-static const lp_feature_method automatic = {.choice = {"auto", "image or table, as the data is"}};
+/* These two stand for the methods that suit the data. */
+static const lp_feature_method all = {.choice = {"all", "every view that suits the data"}};
+static const lp_feature_method automatic = {
+    .choice = {"auto", "the first of those: image or table"}};
 
-static const lp_feature_method *const methods[] = {
-    &automatic,        &lp_features_raw,       &lp_features_standard,
-    &lp_features_pca,  &lp_features_distances, &lp_features_image,
-    &lp_features_table};
+static const lp_feature_method *const methods[] = {&all,
+                                                   &automatic,
+                                                   &lp_features_image,
+                                                   &lp_features_table,
+                                                   &lp_features_robust,
+                                                   &lp_features_raw,
+                                                   &lp_features_standard,
+                                                   &lp_features_pca,
+                                                   &lp_features_distances};
 
 const lp_choices lp_feature_methods = LP_CHOICE_POINTERS("features", methods);
 
+static lp_status list_methods(lp_context *ctx, const lp_data *pool, const lp_options *options,
+                              lp_views *views) {
+    const lp_feature_method *named;
+    LP_CHOOSE(ctx, &lp_feature_methods, options->features, named);
+    const size_t most = named == &all ? LP_MOST_VIEWS : 1;
+    for (size_t i = 0; i < LP_COUNT(methods) && views->count < most; i++)
+        if (named->learn ? methods[i] == named
+                         : methods[i]->suits && methods[i]->suits(pool, options))
+            views->at[views->count++].method = methods[i];
+    return LP_OK;
+}
+
+/* The main view's arrays lie in the store itself, and each other's in a part named by its number.
+ */
+static lp_status learn_view(lp_context *ctx, const lp_feature_method *method, size_t number,
+                            const lp_feature_input *pool, const lp_options *options,
+                            lp_store *store) {
+    if (!number)
+        return method->learn(ctx, pool, options, store);
+    LP_AUTO(lp_store_clear) lp_store part = {0};
+    LP_TRY(method->learn(ctx, pool, options, &part));
+    return lp_store_put_part(ctx, store, lp_view_name(number).text, &part);
+}
+
 lp_status lp_features_learn(lp_context *ctx, const lp_data *pool, const lp_options *options,
                             lp_store *store) {
-    const lp_feature_method *method;
-    LP_CHOOSE(ctx, &lp_feature_methods, options->features, method);
-    if (method == &automatic)
-        method = lp_data_is_images(pool) ? &lp_features_image : &lp_features_table;
-    const size_t columns = pool->values.columns;
-    LP_TRY(lp_store_put_texts(ctx, store, "features", &method->choice.name, 1));
+    lp_views views = {0};
+    const char *names[LP_MOST_VIEWS];
+    LP_TRY(list_methods(ctx, pool, options, &views));
+    for (size_t v = 0; v < views.count; v++)
+        names[v] = views.at[v].method->choice.name;
+    LP_TRY(lp_store_put_texts(ctx, store, "features", names, views.count));
     LP_TRY(lp_form_save(ctx, pool, store));
     if (pool->origin)
-        LP_TRY(
-            lp_store_put(ctx, store, "origin", &(lp_matrix){LP_DOUBLE, 1, columns, pool->origin}));
+        LP_TRY(lp_store_put(ctx, store, "origin",
+                            &(lp_matrix){LP_DOUBLE, 1, pool->values.columns, pool->origin}));
     LP_SCRATCH(scratch);
-    lp_matrix x = pool->values;
+    lp_feature_input input = {.x = pool->values, .shape = pool->shape, .data = pool};
     if (!lp_data_is_images(pool))
         LP_TRY(lp_encoding_learn(ctx, pool, store));
-    LP_TRY(lp_encoding_apply(ctx, &scratch, store, pool, &x));
-    lp_context inner = lp_context_inner(ctx, LP_DATA_SEED);
-    return lp_context_adopt(ctx, &inner, method->learn(&inner, &x, pool->shape, options, store));
+    LP_TRY(lp_encoding_apply(ctx, &scratch, store, pool, &input.x));
+    lp_context unseeded = *ctx;
+    unseeded.seed = LP_DATA_SEED;
+    for (size_t v = 0; v < views.count; v++)
+        LP_TRY(lp_context_adopt(
+            ctx, &unseeded, learn_view(&unseeded, views.at[v].method, v, &input, options, store)));
+    return LP_OK;
 }
 
 /* Moves rows that were stored relative to their own origin to the pool's. */
@@ -56,41 +91,41 @@ static lp_status align(lp_context *ctx, lp_arena *arena, const lp_store *store, 
     return LP_OK;
 }
 
+static lp_status apply_view(lp_context *ctx, lp_arena *arena, const lp_store *store, size_t number,
+                            const lp_feature_input *input, lp_view *view) {
+    LP_AUTO(lp_store_clear) lp_store part = {0};
+    if (number)
+        LP_TRY(lp_store_get_part(ctx, store, lp_view_name(number).text, &part));
+    return view->method->apply(ctx, arena, number ? &part : store, input, &view->x);
+}
+
 lp_status lp_features_apply(lp_context *ctx, lp_arena *arena, const lp_store *store,
-                            const lp_data *data, size_t first, size_t count, lp_matrix *out) {
-    const char *name;
-    const lp_feature_method *method;
-    LP_TRY(lp_store_get_text(ctx, store, "features", &name));
-    LP_CHOOSE(ctx, &lp_feature_methods, name, method);
-    if (!method->apply)
-        return lp_store_damaged(ctx, "features");
+                            const lp_data *data, size_t first, size_t count, lp_views *views) {
+    LP_SCRATCH(scratch);
+    lp_texts names;
     lp_form form;
+    LP_TRY(lp_store_get_texts(ctx, &scratch, store, "features", &names));
     LP_TRY(lp_form_load_size(ctx, store, &form));
     LP_TRY(lp_form_check_size(ctx, &form, "the model", data));
-    lp_matrix x = lp_matrix_slice(&data->values, first, count);
-    LP_TRY(align(ctx, arena, store, data, first, &x));
-    LP_TRY(lp_encoding_apply(ctx, arena, store, data, &x));
-    return method->apply(ctx, arena, store, &x, form.shape, out);
-}
-
-float lp_features_scale(const lp_store *store) {
-    const lp_matrix *scale = lp_store_find(store, "scale");
-    return scale ? lp_value(scale, 0, 0) : 1;
-}
-
-static float largest_magnitude(const lp_matrix *x) {
-    float largest = 0;
-    for (size_t row = 0; row < x->rows && !(x->type == LP_BYTE && largest == UINT8_MAX); row++)
-        for (size_t j = 0; j < x->columns; j++) {
-            const float value = fabsf(lp_value(x, row, j));
-            largest = value > largest ? value : largest;
-        }
-    return largest;
-}
-
-lp_status lp_features_learn_scale(lp_context *ctx, const lp_matrix *x, lp_shape shape,
-                                  const lp_options *options, lp_store *store) {
-    const float largest = shape.height && !options->unscaled ? largest_magnitude(x) : 1;
-    return lp_store_put_floats(ctx, store, "scale", &(float){isnormal(largest) ? 1 / largest : 1},
-                               1);
+    LP_SCRATCH(encoded);
+    lp_feature_input input = {.x = lp_matrix_slice(&data->values, first, count),
+                              .shape = form.shape,
+                              .data = data,
+                              .first = first};
+    LP_TRY(align(ctx, &encoded, store, data, first, &input.x));
+    LP_TRY(lp_encoding_apply(ctx, &encoded, store, data, &input.x));
+    *views = (lp_views){.count = names.count};
+    for (size_t v = 0; v < names.count; v++) {
+        const lp_feature_method *method = lp_choose_any(ctx, &lp_feature_methods, names.at[v]);
+        if (!method)
+            return LP_BAD_OPTION;
+        if (v == LP_MOST_VIEWS || !method->apply)
+            return lp_store_damaged(ctx, "features");
+        views->at[v].method = method;
+        if (lp_join_sees(store, v))
+            LP_TRY(apply_view(ctx, arena, store, v, &input, &views->at[v]));
+        if (views->at[v].x.values == input.x.values)
+            lp_arena_adopt(arena, &encoded);
+    }
+    return LP_OK;
 }

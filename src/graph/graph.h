@@ -27,6 +27,10 @@ typedef struct lp_graph {
 /* Depends on the rows alone, not on the context's seed. */
 lp_status lp_graph_build(lp_context *ctx, lp_arena *arena, const lp_matrix *x, lp_graph *graph);
 
+/* The share of the transition weights that lies between different labels, from a sample. Of
+ * `labels`, which has one for each row, only the nodes' own are read. */
+double lp_graph_cut(const lp_graph *graph, const int32_t *labels);
+
 /* ---- walk.c ---- */
 
 /* A zeroed row for each node, of at least `columns` floats: the functions below need padding. */

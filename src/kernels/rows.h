@@ -12,6 +12,14 @@ static inline float lp_squared_norm(const float *values, size_t count) {
     return sum;
 }
 
+/* Turns squared distances d into exp(-sharpness d), in place. `count` is padded. */
+static inline void lp_gaussian(const lp_kernels *kernels, float sharpness, float *values,
+                               size_t count) {
+    for (size_t k = 0; k < count; k++)
+        values[k] = values[k] > 0 ? -sharpness * values[k] : 0;
+    kernels->exponentiate(values, count);
+}
+
 /* Writes one row as floats, less `centre`, which may be NULL. */
 static inline void lp_row_load(const lp_kernels *kernels, const lp_matrix *matrix, size_t row,
                                const float *centre, float *out) {
@@ -68,3 +76,10 @@ typedef struct lp_moments {
 /* Of each column. */
 lp_status lp_rows_moments(lp_context *ctx, lp_arena *arena, const lp_rows *rows,
                           lp_moments *moments);
+
+static inline float lp_total_variance(const lp_moments *moments, size_t columns) {
+    double total = 0;
+    for (size_t j = 0; j < columns; j++)
+        total += moments->variance[j];
+    return (float)total;
+}

@@ -1,9 +1,9 @@
-/* Making a model's confidence mean something, with no labels but the answers. */
+/* How many labels are wrong, for a propagation that cannot judge itself by held-out answers. */
 #pragma once
 
-#include "model/fit.h"
+#include "graph/graph.h"
 
-/* Estimates the share of wrong labels from how the answers lie in `space`, and tempers the fit's
- * model to match. `graph` is the one that the labels were propagated on, or NULL. */
-lp_status lp_calibrate(lp_context *ctx, const lp_matrix *features, const lp_matrix *space,
-                       const lp_graph *graph, lp_fit *fit);
+/* The share among `others`, which have no answer, judged by how the answers lie in their matrix.
+ * `graph` is the one that `labels` were propagated on, or NULL. */
+lp_status lp_error_from_spacing(lp_context *ctx, const lp_rows *others, const int32_t *answer_of,
+                                const lp_graph *graph, const int32_t *labels, double *error);

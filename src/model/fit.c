@@ -1,8 +1,9 @@
 #include "model/fit.h"
 
 #include "answers/audit.h"
-#include "model/calibrate.h"
+#include "features/table/encoding.h"
 #include "model/members.h"
+#include "model/train.h"
 
 #include <string.h>
 
@@ -10,9 +11,6 @@ const char *const lp_source_names[] = {[LP_ANSWER] = "answer",
                                        [LP_PROPAGATED] = "propagated",
                                        [LP_PREDICTED] = "predicted",
                                        [LP_UNREACHED] = "unreached"};
-
-/* So many of the least sure rows always train. */
-static const size_t border_rows = 10000;
 
 typedef struct job {
     lp_workspace *work;
@@ -28,7 +26,7 @@ static lp_status take_answers(lp_context *ctx, const job *j) {
     lp_fit *fit = j->fit;
     const lp_question *questions = j->answers->at;
     LP_SCRATCH(scratch);
-    lp_classes met = {0};
+    lp_classes met = {.exact = j->prepared->data->classes.exact};
     for (size_t i = 0; i < j->answers->count; i++)
         if (lp_question_trains(&questions[i]))
             LP_TRY(lp_classes_add(ctx, &scratch, &met, questions[i].label, &(int32_t){0}));
@@ -73,7 +71,10 @@ static lp_status add_clusters(lp_context *ctx, lp_arena *arena, const job *j, lp
 static lp_status propagate(lp_context *ctx, const job *j) {
     lp_fit *fit = j->fit;
     LP_SCRATCH(scratch);
-    lp_seeds seeds = {.rows = j->rows, .classes = fit->learned, .answer_of = fit->answer_of};
+    lp_seeds seeds = {.rows = j->rows,
+                      .classes = fit->learned,
+                      .answer_of = fit->answer_of,
+                      .views = &j->prepared->views};
     if (j->method->needs_graph)
         LP_TRY(lp_workspace_graph(ctx, j->work, &seeds.graph));
     if (j->method->needs_space)
@@ -82,56 +83,23 @@ static lp_status propagate(lp_context *ctx, const job *j) {
         LP_TRY(add_clusters(ctx, &scratch, j, &seeds));
     LP_TRY(lp_propagate(ctx, &fit->arena, j->method, &seeds, &fit->spread));
 
-    bool *kept;
-    LP_NEW(ctx, &scratch, kept, j->rows);
+    if (fit->spread.importance) {
+        const size_t columns = j->prepared->data->values.columns;
+        LP_NEW(ctx, &fit->arena, fit->importance, columns);
+        lp_encoding_sum(&j->prepared->store, fit->spread.importance, columns, fit->importance);
+    }
+
+    LP_NEW(ctx, &fit->arena, fit->kept, j->rows);
     LP_NEW(ctx, &fit->arena, fit->sources, j->rows);
-    LP_TRY(lp_spread_keep(ctx, &fit->spread, j->rows, j->options->percentile, kept));
+    LP_TRY(lp_spread_keep(ctx, &fit->spread, j->rows, j->options->percentile, fit->kept));
     for (size_t row = 0; row < j->rows; row++) {
         const bool missed = j->method->spread && fit->spread.labels[row] == LP_NO_CLASS;
         fit->sources[row] = fit->answer_of[row] != LP_NO_CLASS ? LP_ANSWER
-                            : kept[row]                        ? LP_PROPAGATED
+                            : fit->kept[row]                   ? LP_PROPAGATED
                             : missed                           ? LP_UNREACHED
                                                                : LP_PREDICTED;
     }
     return LP_OK;
-}
-
-static lp_status train(lp_context *ctx, const job *j) {
-    const lp_fit *fit = j->fit;
-    LP_SCRATCH(scratch);
-    int32_t *rows, *classes;
-    LP_NEW(ctx, &scratch, rows, j->rows + j->answers->count);
-    LP_NEW(ctx, &scratch, classes, j->rows + j->answers->count);
-    size_t count = 0;
-    /* The tutorial trains twice on a row that stands for two clusters, unless it propagates. */
-    const bool as_listed = j->options->repeat_rows && !j->method->spread;
-    for (size_t i = 0; as_listed && i < j->answers->count; i++)
-        if (lp_question_trains(&j->answers->at[i]))
-            rows[count++] = (int32_t)j->answers->at[i].row;
-    for (size_t row = 0; !as_listed && row < j->rows; row++)
-        if (fit->sources[row] == LP_ANSWER)
-            rows[count++] = (int32_t)row;
-    /* The rows near the borders between classes come next; the others may be sampled. */
-    bool *inland;
-    LP_NEW(ctx, &scratch, inland, j->rows);
-    LP_TRY(lp_spread_keep(ctx, &fit->spread, j->rows,
-                          100 * (1 - (double)lp_min(border_rows, j->rows) / (double)j->rows),
-                          inland));
-    for (size_t row = 0; row < j->rows; row++)
-        if (fit->sources[row] == LP_PROPAGATED && !inland[row])
-            rows[count++] = (int32_t)row;
-    const size_t needed = count;
-    for (size_t row = 0; row < j->rows; row++)
-        if (fit->sources[row] == LP_PROPAGATED && inland[row])
-            rows[count++] = (int32_t)row;
-    for (size_t i = 0; i < count; i++)
-        classes[i] = fit->spread.labels[rows[i]];
-    const lp_training training = {{j->prepared->features, rows, count},
-                                  classes,
-                                  fit->learned,
-                                  lp_features_scale(&j->prepared->store),
-                                  count - needed};
-    return lp_classifier_train(ctx, j->options->classifier, &training, &fit->model->store);
 }
 
 /* Gives a row this label, whatever the classifier prefers, by moving a share of the probability
@@ -153,13 +121,35 @@ static void doubt(lp_fit *fit, size_t row) {
     fit->result.confidence[row] = probabilities[fit->result.classes[row]];
 }
 
+lp_status lp_fit_train(lp_context *ctx, lp_workspace *work, const lp_options *options,
+                       lp_fit *fit) {
+    if (fit->model)
+        return LP_OK;
+    double mark = lp_clock();
+    const lp_labelling labelling = {.answers = fit->answers,
+                                    .classes = &fit->classes,
+                                    .learned = fit->learned,
+                                    .answer_of = fit->answer_of,
+                                    .spread = &fit->spread,
+                                    .kept = fit->kept};
+    LP_TRY(lp_train_model(ctx, work, options, &labelling, &fit->model));
+    fit->train_seconds = lp_lap(&mark);
+    return LP_OK;
+}
+
+/* The propagation's own probabilities stand, if it has any and the percentile leaves none out. */
 static lp_status label_pool(lp_context *ctx, const job *j) {
     lp_fit *fit = j->fit;
     const size_t classes = fit->classes.names.count;
     LP_TRY(lp_prediction_new(ctx, &fit->arena, j->rows, &fit->result));
     LP_NEW_GRID(ctx, &fit->arena, fit->result.probabilities, j->rows, classes);
-    LP_TRY(lp_classifier_predict(ctx, &fit->model->store, &j->prepared->features, classes,
+    if (fit->spread.probabilities.values && j->options->percentile == 100) {
+        lp_prediction_decide(&fit->spread.probabilities, classes, fit->result);
+    } else {
+        LP_TRY(lp_fit_train(ctx, j->work, j->options, fit));
+        LP_TRY(lp_model_classify(ctx, fit->model, &j->prepared->views, &(lp_rows){.count = j->rows},
                                  fit->result));
+    }
     for (size_t row = 0; row < j->rows; row++)
         if (fit->sources[row] == LP_UNREACHED)
             doubt(fit, row);
@@ -188,6 +178,8 @@ static lp_status deliver_answers(lp_context *ctx, lp_fit *fit, const lp_data *da
         insist(fit, question->row, lp_classes_find(&fit->classes, question->label), 1);
         fit->sources[question->row] = LP_ANSWER;
     }
+    for (size_t row = 0; row < rows; row++)
+        fit->estimated_accuracy += fit->result.confidence[row] / (double)rows;
     return LP_OK;
 }
 
@@ -222,20 +214,14 @@ lp_status lp_fit_new(lp_context *ctx, lp_workspace *work, const lp_options *opti
                      const lp_answers *answers, lp_fit **fit) {
     LP_AUTO(job_clear) job j = {.work = work, .options = options, .answers = answers};
     LP_TRY(start(ctx, &j));
-    double mark = lp_clock();
-    LP_TRY(lp_model_new(ctx, &j.prepared->store, &j.fit->classes.names, &j.fit->model));
-    LP_TRY(train(ctx, &j));
-    const lp_matrix *space;
-    const lp_graph *graph = NULL;
-    LP_TRY(find_space(ctx, &j, &space));
-    if (j.method->needs_graph)
-        LP_TRY(lp_workspace_graph(ctx, work, &graph));
-    LP_TRY(lp_calibrate(ctx, &j.prepared->features, space, graph, j.fit));
     LP_TRY(label_pool(ctx, &j));
     LP_TRY(deliver_answers(ctx, j.fit, work->prepared->data));
-    j.fit->train_seconds = lp_lap(&mark);
     *fit = LP_TAKE(j.fit);
     return LP_OK;
+}
+
+double lp_fit_estimated_accuracy(const lp_fit *fit) {
+    return fit->estimated_accuracy;
 }
 
 lp_audit lp_fit_audit(const lp_fit *fit) {

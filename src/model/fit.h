@@ -8,7 +8,8 @@
 
 #include <stdatomic.h>
 
-/* The arrays have an entry for each pool row. A finished fit never changes, and so may be shared.
+/* The arrays have an entry for each pool row. Once it has its model a fit never changes, and so may
+ * be shared.
  */
 struct lp_fit {
     lp_arena arena;
@@ -20,19 +21,25 @@ struct lp_fit {
     size_t learned;
     int32_t *answer_of; /* Of the answers that train. */
     lp_spread spread;   /* Before the percentile. */
+    bool *kept;         /* By it. */
     lp_source *sources;
     lp_prediction result;
     lp_prediction unaudited; /* If an audit has answers, the result before they were put in. */
     lp_audit audit;
-    lp_model *model;
+    double estimated_accuracy;
+    float *importance; /* NULL, or how much each column of a table's values tells of the class. */
+    lp_model *model;   /* May be NULL until lp_fit_train. */
     double propagate_seconds, train_seconds;
 };
 
 LP_DEFINE_RELEASE(lp_fit)
 
-/* lp_fit_answers, for options that are known to be sound. */
+/* Labels the pool, under options that are known to be sound. It trains no model unless that takes
+ * one. */
 lp_status lp_fit_new(lp_context *ctx, lp_workspace *work, const lp_options *options,
                      const lp_answers *answers, lp_fit **fit);
+/* Gives the fit its model, if it has none. */
+lp_status lp_fit_train(lp_context *ctx, lp_workspace *work, const lp_options *options, lp_fit *fit);
 /* A fit that stops after propagation: it has no model and no result. */
 lp_status lp_fit_spread(lp_context *ctx, lp_workspace *work, const lp_options *options,
                         const lp_answers *answers, lp_fit **fit);

@@ -46,7 +46,8 @@ static lp_status try_own_clusters(lp_context *ctx, lp_arena *arena, lp_workspace
     const lp_clusters *clusters;
     int32_t *rows;
     bool *asked;
-    LP_TRY(lp_workspace_clusters(ctx, work, options, NULL, 0, wanted, &clusters));
+    LP_TRY(lp_workspace_clusters(ctx, work, options, &(lp_clustering_plan){.more = wanted},
+                                 &clusters));
     LP_TRY(lp_answers_mark(ctx, arena, answers, work->prepared->features.rows, &asked));
     LP_NEW(ctx, arena, rows, wanted);
     memset(rows, -1, wanted * sizeof *rows);
@@ -72,8 +73,10 @@ static lp_status find_clusters(lp_context *ctx, lp_arena *arena, lp_workspace *w
     LP_TRY(try_own_clusters(ctx, arena, work, options, answers, members, &clusters));
     members->grown = !clusters;
     if (members->grown)
-        LP_TRY(lp_workspace_clusters(ctx, work, options, members->questions, members->count, 0,
-                                     &clusters));
+        LP_TRY(lp_workspace_clusters(
+            ctx, work, options,
+            &(lp_clustering_plan){.anchors = members->questions, .anchor_count = members->count},
+            &clusters));
     int32_t *cluster_of;
     float *squared;
     LP_NEW(ctx, arena, cluster_of, rows);

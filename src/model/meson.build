@@ -5,5 +5,6 @@ sources += files(
   'model.c',
   'prepared.c',
   'smooth.c',
+  'train.c',
   'workspace.c',
 )

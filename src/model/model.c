@@ -1,6 +1,7 @@
 #include "model/model.h"
 
 #include "features/features.h"
+#include "features/join.h"
 
 #include <math.h>
 
@@ -56,19 +57,40 @@ lp_status lp_model_read_data(lp_context *ctx, const lp_model *model, const char 
     return lp_data_read_like(ctx, source, options, &model->form, data);
 }
 
+lp_status lp_model_classify(lp_context *ctx, const lp_model *model, const lp_views *views,
+                            const lp_rows *rows, lp_prediction prediction) {
+    for (size_t first = 0; first < rows->count; first += SLAB) {
+        LP_SCRATCH(scratch);
+        const size_t count = lp_min(SLAB, rows->count - first), classes = model->classes.count;
+        lp_views part = *views;
+        lp_rows joined = {.index = rows->index ? rows->index + first : NULL, .count = count};
+        for (size_t v = 0; !rows->index && v < part.count; v++)
+            if (part.at[v].x.values)
+                part.at[v].x = lp_matrix_slice(&part.at[v].x, first, count);
+        LP_TRY(lp_join(ctx, &scratch, &model->store, &part, &joined));
+        lp_matrix x = joined.matrix;
+        if (joined.index)
+            LP_TRY(lp_rows_copy(ctx, &scratch, &joined, &x));
+        LP_TRY(lp_classifier_predict(ctx, &model->store, &x, classes,
+                                     lp_prediction_from(prediction, first, classes)));
+    }
+    return LP_OK;
+}
+
 lp_status lp_model_predict(lp_context *ctx, const lp_model *model, const lp_data *data,
                            lp_prediction prediction) {
+    LP_TRY(lp_context_check(ctx));
     const size_t rows = data->values.rows, classes = model->classes.count;
     LP_SCRATCH(columns);
     lp_data matched = *data;
     LP_TRY(lp_form_match_columns(ctx, &columns, &model->form, "the model", &matched));
     for (size_t first = 0; first < rows; first += SLAB) {
         LP_SCRATCH(scratch);
-        lp_matrix features;
-        LP_TRY(lp_features_apply(ctx, &scratch, &model->store, &matched, first,
-                                 lp_min(SLAB, rows - first), &features));
-        LP_TRY(lp_classifier_predict(ctx, &model->store, &features, classes,
-                                     lp_prediction_from(prediction, first, classes)));
+        lp_views views;
+        const size_t count = lp_min(SLAB, rows - first);
+        LP_TRY(lp_features_apply(ctx, &scratch, &model->store, &matched, first, count, &views));
+        LP_TRY(lp_model_classify(ctx, model, &views, &(lp_rows){.count = count},
+                                 lp_prediction_from(prediction, first, classes)));
     }
     for (size_t row = 0; row < rows; row++)
         if (!isfinite(prediction.confidence[row]))

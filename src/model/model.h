@@ -3,6 +3,7 @@
 
 #include "classify/classify.h"
 #include "dataset/form.h"
+#include "features/views.h"
 
 struct lp_model {
     lp_arena arena;
@@ -18,6 +19,11 @@ lp_status lp_model_new(lp_context *ctx, const lp_store *features, const lp_texts
                        lp_model **model);
 
 lp_status lp_model_read(lp_context *ctx, lp_input *input, lp_model **model);
+
+/* lp_model_predict, for rows whose views are at hand. Of `rows`, only the index and the count are
+ * read. */
+lp_status lp_model_classify(lp_context *ctx, const lp_model *model, const lp_views *views,
+                            const lp_rows *rows, lp_prediction prediction);
 
 /* Arrays for `rows` predictions, without probabilities. */
 lp_status lp_prediction_new(lp_context *ctx, lp_arena *arena, size_t rows,

@@ -11,7 +11,8 @@ lp_status lp_prepared_new(lp_context *ctx, const lp_data *data, const lp_options
     p->options = *options;
     LP_TRY(lp_copy_text(ctx, &p->arena, options->features, &p->options.features));
     LP_TRY(lp_features_learn(ctx, data, options, &p->store));
-    LP_TRY(lp_features_apply(ctx, &p->arena, &p->store, data, 0, data->values.rows, &p->features));
+    LP_TRY(lp_features_apply(ctx, &p->arena, &p->store, data, 0, data->values.rows, &p->views));
+    p->features = p->views.at[0].x;
     p->feature_seconds = lp_lap(&mark);
     if (with_graph) {
         LP_TRY(lp_graph_build(ctx, &p->arena, &p->features, &p->graph));
@@ -36,7 +37,7 @@ bool lp_options_share_features(const lp_options *a, const lp_options *b) {
 }
 
 lp_status lp_prepared_test(lp_context *ctx, lp_arena *arena, const lp_prepared *prepared,
-                           lp_matrix *features) {
+                           lp_views *views) {
     const lp_data *test = prepared->data->test;
-    return lp_features_apply(ctx, arena, &prepared->store, test, 0, test->values.rows, features);
+    return lp_features_apply(ctx, arena, &prepared->store, test, 0, test->values.rows, views);
 }

@@ -10,8 +10,9 @@ struct lp_prepared {
     const lp_data *data; /* Its labels and ids may not be read. */
     lp_options options;  /* Only those of the features count. */
     lp_store store;      /* What the features learned. */
-    lp_matrix features;
-    lp_graph graph; /* Has no nodes unless it was asked for. */
+    lp_views views;
+    lp_matrix features; /* The main view. */
+    lp_graph graph;     /* Has no nodes unless it was asked for. */
     double feature_seconds, graph_seconds;
 };
 
@@ -24,4 +25,4 @@ lp_status lp_prepared_new(lp_context *ctx, const lp_data *data, const lp_options
 bool lp_options_share_features(const lp_options *a, const lp_options *b);
 /* The features of the data's test set, which it must have. */
 lp_status lp_prepared_test(lp_context *ctx, lp_arena *arena, const lp_prepared *prepared,
-                           lp_matrix *features);
+                           lp_views *views);

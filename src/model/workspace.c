@@ -25,13 +25,13 @@ lp_status lp_workspace_graph(lp_context *ctx, lp_workspace *work, const lp_graph
     return LP_OK;
 }
 
-lp_status lp_workspace_test(lp_context *ctx, lp_workspace *work, const lp_matrix **features) {
-    *features = &work->test_features;
-    if (work->test_features.values)
+lp_status lp_workspace_test(lp_context *ctx, lp_workspace *work, const lp_views **views) {
+    *views = &work->test_views;
+    if (work->test_views.count)
         return LP_OK;
-    lp_matrix made;
+    lp_views made;
     LP_TRY(lp_prepared_test(ctx, &work->arena, work->prepared, &made));
-    work->test_features = made;
+    work->test_views = made;
     return LP_OK;
 }
 
@@ -56,6 +56,7 @@ lp_status lp_workspace_space(lp_context *ctx, lp_workspace *work, const lp_optio
 static bool is_kept(const lp_kept_clusters *kept, const lp_kept_clusters *wanted) {
     const lp_kmeans_options *a = &kept->kmeans, *b = &wanted->kmeans;
     return kept->seed == wanted->seed && kept->smoothing == wanted->smoothing &&
+           kept->later == wanted->later && kept->view == wanted->view &&
            a->clusters == b->clusters && a->restarts == b->restarts &&
            a->anchor_count == b->anchor_count &&
            (!a->anchor_count ||
@@ -77,15 +78,19 @@ static lp_status cluster(lp_context *ctx, lp_arena *arena, const lp_matrix *spac
 }
 
 lp_status lp_workspace_clusters(lp_context *ctx, lp_workspace *work, const lp_options *options,
-                                const int32_t *anchors, size_t anchor_count, size_t more,
-                                const lp_clusters **clusters) {
+                                const lp_clustering_plan *plan, const lp_clusters **clusters) {
+    const size_t anchor_count = plan->anchor_count, more = plan->more;
     lp_kept_clusters wanted = {.seed = ctx->seed,
                                .smoothing = options->smoothing,
+                               .later = plan->later,
+                               .view = plan->view,
                                .kmeans = lp_kmeans_defaults(anchor_count + more)};
     /* A few clusters of smoothed features are quick to find, and depend most on their start. */
-    const size_t worthwhile = options->smoothing > 0 ? lp_min(3, 150 / (anchor_count + more)) : 1;
+    const size_t worthwhile = options->smoothing > 0 && !plan->later && !plan->view
+                                  ? lp_min(3, 150 / (anchor_count + more))
+                                  : 1;
     wanted.kmeans.restarts = more ? lp_max(options->restarts, worthwhile) : 1;
-    wanted.kmeans.anchors = anchors;
+    wanted.kmeans.anchors = plan->anchors;
     wanted.kmeans.anchor_count = anchor_count;
     lp_kept_clusters *kept = anchor_count ? &work->anchored : &work->free;
     *clusters = &kept->clusters;
@@ -94,8 +99,10 @@ lp_status lp_workspace_clusters(lp_context *ctx, lp_workspace *work, const lp_op
 
     lp_arena_clear(&kept->arena);
     *kept = (lp_kept_clusters){0};
-    const lp_matrix *space;
-    LP_TRY(lp_workspace_space(ctx, work, options, wanted.kmeans.clusters, &space));
+    const lp_matrix *space = plan->view ? &plan->view->x : NULL;
+    if (!space)
+        LP_TRY(
+            lp_workspace_space(ctx, work, options, wanted.kmeans.clusters + plan->later, &space));
     LP_TRY(cluster(ctx, &kept->arena, space, &wanted));
     wanted.arena = kept->arena;
     *kept = wanted;

@@ -11,6 +11,8 @@ typedef struct lp_kept_clusters {
     lp_arena arena;
     uint32_t seed;
     double smoothing;
+    size_t later;
+    const lp_view *view;
     lp_kmeans_options kmeans; /* Has no clusters until they are made. */
     lp_clusters clusters;
 } lp_kept_clusters;
@@ -20,7 +22,8 @@ typedef struct lp_workspace {
     const lp_prepared *prepared;
     lp_arena arena, space_arena;
     lp_graph graph; /* If the preparation has none. */
-    lp_matrix test_features, space;
+    lp_views test_views;
+    lp_matrix space;
     size_t space_steps; /* How far `space` was walked; 0 if there is none. */
     lp_kept_clusters free, anchored;
 } lp_workspace;
@@ -31,12 +34,20 @@ typedef struct lp_workspace {
 void lp_workspace_clear(lp_workspace *work);
 lp_status lp_workspace_graph(lp_context *ctx, lp_workspace *work, const lp_graph **graph);
 /* The features of the data's test set, which it must have. */
-lp_status lp_workspace_test(lp_context *ctx, lp_workspace *work, const lp_matrix **features);
+lp_status lp_workspace_test(lp_context *ctx, lp_workspace *work, const lp_views **views);
 /* Where rows are clustered when there are `questions` of them to ask about: the features, smoothed
  * over the graph if the options say so. */
 lp_status lp_workspace_space(lp_context *ctx, lp_workspace *work, const lp_options *options,
                              size_t questions, const lp_matrix **space);
-/* KMeans in that space, with a cluster grown around each of the anchors, and `more` free ones. */
+
+typedef struct lp_clustering_plan {
+    const int32_t *anchors; /* A cluster is grown around each. */
+    size_t anchor_count;
+    size_t more;         /* Free clusters. */
+    size_t later;        /* Questions that will join these, and so count for the space. */
+    const lp_view *view; /* NULL, or what to cluster in place of the space. */
+} lp_clustering_plan;
+
+/* KMeans in that space. */
 lp_status lp_workspace_clusters(lp_context *ctx, lp_workspace *work, const lp_options *options,
-                                const int32_t *anchors, size_t anchor_count, size_t more,
-                                const lp_clusters **clusters);
+                                const lp_clustering_plan *plan, const lp_clusters **clusters);

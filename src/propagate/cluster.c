@@ -1,7 +1,9 @@
 #include "propagate/propagate.h"
 
 /* With a graph, an answer does not cross a gap in its cluster. */
-static lp_status inherit(lp_context *ctx, const lp_seeds *seeds, lp_spread *spread) {
+static lp_status inherit(lp_context *ctx, lp_arena *arena, const lp_seeds *seeds,
+                         lp_spread *spread) {
+    LP_UNUSED(arena);
     const lp_graph *graph = seeds->graph;
     LP_SCRATCH(scratch);
     bool *reached = NULL;

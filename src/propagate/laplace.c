@@ -2,7 +2,8 @@
  * its neighbours. */
 #include "propagate/scores.h"
 
-static lp_status solve(lp_context *ctx, const lp_seeds *seeds, lp_spread *spread) {
+static lp_status solve(lp_context *ctx, lp_arena *arena, const lp_seeds *seeds, lp_spread *spread) {
+    LP_UNUSED(arena);
     LP_SCRATCH(scratch);
     lp_scores scores;
     LP_TRY(lp_scores_new(ctx, &scratch, seeds, &scores));

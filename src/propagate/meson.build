@@ -1,5 +1,6 @@
 sources += files(
   'cluster.c',
+  'committee.c',
   'graph.c',
   'laplace.c',
   'poisson.c',

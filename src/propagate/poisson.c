@@ -4,7 +4,8 @@
 
 #include <float.h>
 
-static lp_status solve(lp_context *ctx, const lp_seeds *seeds, lp_spread *spread) {
+static lp_status solve(lp_context *ctx, lp_arena *arena, const lp_seeds *seeds, lp_spread *spread) {
+    LP_UNUSED(arena);
     const lp_graph *graph = seeds->graph;
     const size_t classes = seeds->classes;
     LP_SCRATCH(scratch);

@@ -8,6 +8,7 @@ static const lp_propagator none = {.choice = {"none", "train on the answers alon
 
 static const lp_propagator *const methods[] = {&none,
                                                &lp_propagator_cluster,
+                                               &lp_propagator_committee,
                                                &lp_propagator_graph,
                                                &lp_propagator_laplace,
                                                &lp_propagator_spreading,
@@ -22,7 +23,7 @@ lp_status lp_propagate(lp_context *ctx, lp_arena *arena, const lp_propagator *me
     LP_NEW(ctx, arena, spread->remoteness, seeds->rows);
     LP_NEW(ctx, arena, spread->group_of, seeds->rows);
     if (method->spread)
-        LP_TRY(method->spread(ctx, seeds, spread));
+        LP_TRY(method->spread(ctx, arena, seeds, spread));
     for (size_t row = 0; row < seeds->rows; row++)
         if (!method->spread || seeds->answer_of[row] != LP_NO_CLASS)
             spread->labels[row] = seeds->answer_of[row];

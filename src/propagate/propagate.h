@@ -3,6 +3,7 @@
 
 #include "base/choices.h"
 #include "dataset/classes.h"
+#include "features/join.h"
 #include "graph/graph.h"
 
 typedef struct lp_seeds {
@@ -17,6 +18,7 @@ typedef struct lp_seeds {
     /* For methods that need them: the graph, and the features in which questions were chosen. */
     const lp_graph *graph;
     const lp_matrix *space;
+    const lp_views *views;
 } lp_seeds;
 
 typedef struct lp_spread {
@@ -24,18 +26,26 @@ typedef struct lp_spread {
     float *remoteness; /* The percentile keeps the rows where this is least... */
     int32_t *group_of; /* ...within each of these groups. */
     size_t groups;
+    /* A method that judges itself by held-out answers gives these too; the others leave them empty.
+     */
+    lp_matrix probabilities; /* Of each row and class. */
+    lp_matrix held_out; /* The share of the votes for each class at each answered row in turn, had
+                           it no answer. */
+    lp_relevance relevance; /* What the classifier should see. */
+    float *importance;      /* Of each of a table's encoded columns, or NULL. */
+    float graph_weight;     /* The share of the trust that the graph has. */
 } lp_spread;
 
 typedef struct lp_propagator {
     lp_choice choice;
     bool needs_clusters, needs_graph, needs_space;
-    /* Fills the spread's arrays; NULL to propagate nothing. */
-    lp_status (*spread)(lp_context *ctx, const lp_seeds *seeds, lp_spread *spread);
+    /* Fills the spread's arrays, and may add others in `arena`; NULL to propagate nothing. */
+    lp_status (*spread)(lp_context *ctx, lp_arena *arena, const lp_seeds *seeds, lp_spread *spread);
 } lp_propagator;
 
 extern const lp_choices lp_propagators;
-extern const lp_propagator lp_propagator_cluster, lp_propagator_graph, lp_propagator_laplace,
-    lp_propagator_spreading, lp_propagator_poisson;
+extern const lp_propagator lp_propagator_committee, lp_propagator_cluster, lp_propagator_graph,
+    lp_propagator_laplace, lp_propagator_spreading, lp_propagator_poisson;
 
 /* Runs the method; answered rows keep their answers whatever it says. */
 lp_status lp_propagate(lp_context *ctx, lp_arena *arena, const lp_propagator *method,

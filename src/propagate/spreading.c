@@ -6,7 +6,8 @@
 
 static const float alpha = 0.99F;
 
-static lp_status solve(lp_context *ctx, const lp_seeds *seeds, lp_spread *spread) {
+static lp_status solve(lp_context *ctx, lp_arena *arena, const lp_seeds *seeds, lp_spread *spread) {
+    LP_UNUSED(arena);
     const lp_graph *graph = seeds->graph;
     LP_SCRATCH(scratch);
     lp_scores scores;

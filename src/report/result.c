@@ -68,6 +68,7 @@ json_t *lp_run_json(const lp_run *run, uint32_t seed) {
     lp_json_set(&result, "balanced_accuracy", lp_json_number(judged ? judged->balanced : NAN));
     lp_json_set(&result, "macro_f1", lp_json_number(judged ? judged->macro_f1 : NAN));
     lp_json_set(&result, "majority_share", lp_json_number(judged ? judged->majority_share : NAN));
+    lp_json_set(&result, "estimated_accuracy", lp_json_number(run->fit->estimated_accuracy));
     lp_json_set(&result, "audit", lp_audit_json(&run->fit->audit));
     return result;
 }

@@ -23,10 +23,14 @@ static lp_status neighbourly_costs(lp_context *ctx, lp_arena *arena, lp_workspac
     return LP_OK;
 }
 
-static lp_status choose(lp_context *ctx, const lp_query *query, lp_selection *selection) {
+static lp_status cover_space(lp_context *ctx, const lp_query *query, size_t later,
+                             lp_selection *selection) {
+    const lp_clustering_plan plan = {.anchors = query->asked,
+                                     .anchor_count = query->asked_count,
+                                     .more = query->wanted - later,
+                                     .later = later};
     const lp_clusters *clusters;
-    LP_TRY(lp_workspace_clusters(ctx, query->work, query->options, query->asked, query->asked_count,
-                                 query->wanted, &clusters));
+    LP_TRY(lp_workspace_clusters(ctx, query->work, query->options, &plan, &clusters));
     if (query->options->repeat_rows && !query->asked_count) {
         selection->count = clusters->centres.rows;
         return lp_nearest_to_centres(ctx, query->work, query->options, clusters, selection->rows);
@@ -38,6 +42,34 @@ static lp_status choose(lp_context *ctx, const lp_query *query, lp_selection *se
     const lp_rows rows = lp_all_rows(&query->work->prepared->features);
     lp_selection_take_least(selection, clusters, query->asked_count, &rows, costs);
     return LP_OK;
+}
+
+/* Smoothing draws the outskirts in, and that is where a table's rare classes lie. */
+static lp_status cover_columns(lp_context *ctx, const lp_query *query, const lp_view *view,
+                               lp_selection *selection) {
+    LP_SCRATCH(scratch);
+    int32_t *anchors;
+    const size_t count = query->asked_count + selection->count;
+    LP_NEW(ctx, &scratch, anchors, count);
+    for (size_t i = 0; i < count; i++)
+        anchors[i] =
+            i < query->asked_count ? query->asked[i] : selection->rows[i - query->asked_count];
+    const lp_clustering_plan plan = {.anchors = anchors,
+                                     .anchor_count = count,
+                                     .more = query->wanted - selection->count,
+                                     .view = view};
+    const lp_clusters *clusters;
+    const lp_rows rows = lp_all_rows(&view->x);
+    LP_TRY(lp_workspace_clusters(ctx, query->work, query->options, &plan, &clusters));
+    lp_selection_take_least(selection, clusters, count, &rows, clusters->squared);
+    return LP_OK;
+}
+
+static lp_status choose(lp_context *ctx, const lp_query *query, lp_selection *selection) {
+    const lp_view *columns = lp_views_columns(&query->work->prepared->views);
+    const size_t later = columns && query->options->smoothing > 0 ? query->wanted / 2 : 0;
+    LP_TRY(cover_space(ctx, query, later, selection));
+    return later ? cover_columns(ctx, query, columns, selection) : LP_OK;
 }
 
 const lp_selector lp_selector_kmeans = {

@@ -1,5 +1,6 @@
 sources += files(
   'audit.c',
+  'cover.c',
   'doubt.c',
   'farthest.c',
   'find.c',

@@ -6,8 +6,9 @@ static lp_status choose(lp_context *ctx, const lp_query *query, lp_selection *se
     const lp_graph *graph;
     const lp_clusters *clusters;
     LP_TRY(lp_workspace_graph(ctx, query->work, &graph));
-    LP_TRY(lp_workspace_clusters(ctx, query->work, query->options, query->asked, query->asked_count,
-                                 query->wanted, &clusters));
+    LP_TRY(lp_workspace_clusters(
+        ctx, query->work, query->options,
+        &(lp_clustering_plan){query->asked, query->asked_count, query->wanted}, &clusters));
     LP_SCRATCH(scratch);
     float *spacing;
     LP_NEW(ctx, &scratch, spacing, graph->rows);

@@ -11,6 +11,13 @@ static const struct recipe {
     const char *features, *select, *propagate, *classifier;
     double percentile, smoothing;
 } recipes[] = {
+    {{"committee", "several learners and views, trusted as the answers decide"},
+     "all",
+     "kmeans",
+     "committee",
+     "landmarks",
+     100,
+     1},
     {{"graph", "learned features, and a neighbour graph to select and propagate on"},
      "auto",
      "kmeans",

@@ -66,8 +66,7 @@ lp_status lp_session_begin(lp_context *ctx, lp_session *session);
 /* It lasts as long as the session. */
 lp_status lp_session_prepared(lp_context *ctx, lp_session *session, const lp_prepared **prepared);
 /* The features of the data's test set, which it must have. They last as long. */
-lp_status lp_session_test_features(lp_context *ctx, lp_session *session,
-                                   const lp_matrix **features);
+lp_status lp_session_test_views(lp_context *ctx, lp_session *session, const lp_views **views);
 /* lp_session_members, for every question at once. */
 lp_status lp_session_all_members(lp_context *ctx, lp_arena *arena, lp_session *session,
                                  lp_members *members);

@@ -30,5 +30,9 @@ lp_status lp_fit_answers(lp_context *ctx, const lp_prepared *prepared, const lp_
                          const lp_answers *answers, lp_fit **fit) {
     LP_TRY(lp_options_check(ctx, options, prepared));
     LP_WORKSPACE(work, prepared);
-    return lp_fit_new(ctx, &work, options, answers, fit);
+    LP_AUTO(lp_fit_release) lp_fit *made = NULL;
+    LP_TRY(lp_fit_new(ctx, &work, options, answers, &made));
+    LP_TRY(lp_fit_train(ctx, &work, options, made));
+    *fit = LP_TAKE(made);
+    return LP_OK;
 }

@@ -21,11 +21,10 @@ lp_status lp_session_prepared(lp_context *ctx, lp_session *session, const lp_pre
     return LP_OK;
 }
 
-lp_status lp_session_test_features(lp_context *ctx, lp_session *session,
-                                   const lp_matrix **features) {
+lp_status lp_session_test_views(lp_context *ctx, lp_session *session, const lp_views **views) {
     LP_HOLD(&session->work_lock);
     LP_TRY(prepare(ctx, session));
-    return lp_workspace_test(ctx, &session->work, features);
+    return lp_workspace_test(ctx, &session->work, views);
 }
 
 /* Preparing may take long, so the answers are looked at afterwards. */
@@ -34,8 +33,12 @@ static lp_status prepare_and_look(lp_context *ctx, lp_session *session, lp_snaps
     return lp_session_look(ctx, session, now);
 }
 
+static bool has_fit(const lp_context *ctx, const lp_session *session, const lp_snapshot *now) {
+    return session->fit && session->fit_version == now->version && session->fit_seed == ctx->seed;
+}
+
 static lp_status update_fit(lp_context *ctx, lp_session *session, const lp_snapshot *now) {
-    if (session->fit && session->fit_version == now->version && session->fit_seed == ctx->seed)
+    if (has_fit(ctx, session, now))
         return LP_OK;
     lp_fit_free(LP_TAKE(session->fit));
     session->fit_version = now->version;
@@ -146,7 +149,8 @@ lp_status lp_session_doubts(lp_context *ctx, lp_session *session, lp_doubts **do
     LP_HOLD(&session->work_lock);
     LP_SNAPSHOT(now);
     LP_TRY(prepare_and_look(ctx, session, &now));
-    return lp_doubts_find(ctx, &session->work, &session->options, now.answers, doubts);
+    return lp_doubts_find(ctx, &session->work, &session->options, now.answers,
+                          has_fit(ctx, session, &now) ? session->fit : NULL, doubts);
 }
 
 lp_status lp_session_fit(lp_context *ctx, lp_session *session, lp_fit **fit, size_t *version) {
@@ -154,6 +158,7 @@ lp_status lp_session_fit(lp_context *ctx, lp_session *session, lp_fit **fit, siz
     LP_SNAPSHOT(now);
     LP_TRY(prepare_and_look(ctx, session, &now));
     LP_TRY(update_fit(ctx, session, &now));
+    LP_TRY(lp_fit_train(ctx, &session->work, &session->options, session->fit));
     *fit = lp_fit_share(session->fit);
     *version = now.version;
     return LP_OK;

@@ -140,10 +140,10 @@ lp_status lp_clustering_judge(lp_context *ctx, lp_clustering *clustering, bool h
     lp_clustering *c = clustering;
     const lp_data *data = held_out ? c->prepared->data->test : c->prepared->data;
     LP_SCRATCH(scratch);
-    lp_matrix features = c->prepared->features;
-    const lp_matrix *x = &features;
+    lp_views views = c->prepared->views;
+    const lp_matrix *x = &views.at[0].x;
     if (held_out) {
-        LP_TRY(lp_prepared_test(ctx, &scratch, c->prepared, &features));
+        LP_TRY(lp_prepared_test(ctx, &scratch, c->prepared, &views));
         LP_TRY(assign_test(ctx, c));
     }
     const int32_t *found = held_out ? c->test_assignments : c->partition.assignments;

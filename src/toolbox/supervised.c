@@ -123,9 +123,9 @@ lp_status lp_classified_judge(lp_context *ctx, lp_arena *arena, size_t most,
     LP_TRY(lp_confusion_count(ctx, arena, data, &classes, said, &result->pool));
     if (!data->test || !data->test->labels)
         return LP_OK;
-    lp_matrix features;
-    LP_TRY(lp_prepared_test(ctx, &scratch, result->prepared, &features));
-    const lp_rows test = lp_all_rows(&features);
+    lp_views views;
+    LP_TRY(lp_prepared_test(ctx, &scratch, result->prepared, &views));
+    const lp_rows test = lp_all_rows(&views.at[0].x);
     LP_TRY(predict_rows(ctx, arena, result->model, &test, &said));
     return lp_confusion_count(ctx, arena, data->test, &classes, said, &result->test);
 }

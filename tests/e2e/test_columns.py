@@ -251,6 +251,16 @@ def test_merged_labels_are_listed_and_single_letters_keep_their_case(labelprop):
     assert_loads(labelprop, ["t.csv", "--exact-labels"], np.c_[:6], labels)
 
 
+def test_exact_labels_stay_apart_through_answers_and_the_model(labelprop):
+    labels = [{"red": "Co", "green": "CO", "blue": "-1"}[colour] for colour in COLOURS]
+    data = [table(a=SIZES, colour=COLOURS, label=labels), "--exact-labels"]
+    labelprop("select", *data, "--answers", "a.csv", "--budget", 15)
+    answer("a.csv", labels)
+    result = labelprop.json("run", *data, "--answers", "a.csv", "--out", "o")
+    assert result["pool_accuracy"] > 0.95
+    assert np.mean(np.array(predicted(labelprop, *data)) == labels) > 0.95
+
+
 def test_large_whole_labels_of_an_array_stay_apart(labelprop):
     y = 1234567890123456768 + np.arange(3)
     np.savez("d.npz", x=np.eye(3), y=y)

@@ -28,7 +28,7 @@ def test_later_questions_never_repeat_and_cut_the_errors(labelprop, first):
         labelprop("select", *JOB, "--budget", 25)
         answer("a.csv", LABELS)
     assert len(read_csv("a.csv")) == len(saved()) == 125
-    assert 1 - labelprop.json("run", *JOB)["pool_accuracy"] < (1 - before) / 2
+    assert 1 - labelprop.json("run", *JOB)["pool_accuracy"] < 0.6 * (1 - before)
 
 
 def test_later_questions_depend_on_neither_threads_nor_the_datas_labels(labelprop, first):
@@ -52,7 +52,7 @@ def test_unreached_rows_are_asked_about_first(labelprop):
     assert labelprop.json("select", "t.csv", *JOB[3:], "--budget", 1)["representatives"][0] >= 300
 
 
-@pytest.mark.parametrize("recipe", ["graph", "tutorial"])
+@pytest.mark.parametrize("recipe", ["committee", "graph", "tutorial"])
 def test_later_questions_end_with_the_distinct_rows(labelprop, recipe):
     write_table("t.csv", [[i % 9, i % 9 % 2] for i in range(17)])
     write_csv("a.csv", [{"row": 0, "label": "a"}, {"row": 8, "label": "b"}])

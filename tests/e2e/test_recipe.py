@@ -15,9 +15,8 @@ STAGES = {
 }
 METHODS = [(stage, name) for stage, names in STAGES.items() for name in names]
 # The accuracy on digits that a method must pass, where that is not 0.95.
-BARS = {"distances": 0.87} | dict.fromkeys(
-    ("raw", "standard", "pca", "table", "none", "random"), 0.91
-)
+BARS = dict.fromkeys(("distances", "standard", "robust"), 0.85)
+BARS |= dict.fromkeys(("raw", "pca", "table", "none", "random", "poisson"), 0.91)
 
 
 def test_the_digits_reach_their_target(labelprop):

@@ -40,7 +40,7 @@ def test_the_default_compares_three_recipes_up_to_the_pool_size(labelprop):
     result = labelprop.json("sweep", "iris", "--trials", 1)
     assert [(r["recipe"], r["budget"]) for r in result["results"]] == [
         (recipe, budget)
-        for recipe in ("graph", "tutorial", "random")
+        for recipe in ("committee", "tutorial", "random")
         for budget in (10, 20, 50, 100)
     ]
     assert result["measure"] == "pool_accuracy"
@@ -204,10 +204,10 @@ def test_refusals(labelprop, options, status, cause):
 def test_tables_and_plots_are_saved(labelprop):
     result = labelprop.json(*SMALL, "--out", "out")
     mean = f"{100 * result['results'][0]['mean']:.2f}"
-    assert f"| graph | 10 | {mean}% |" in Path("out/accuracy.md").read_text()
-    assert f"graph & 10 & {mean}\\% &" in Path("out/accuracy.tex").read_text()
+    assert f"| committee | 10 | {mean}% |" in Path("out/accuracy.md").read_text()
+    assert f"committee & 10 & {mean}\\% &" in Path("out/accuracy.tex").read_text()
     texts = {element.text for element in ET.parse("out/cost.svg").iter()}
-    assert {"graph", "tutorial", "random", "Answers (log scale)", "Test accuracy"} <= texts
+    assert {"committee", "tutorial", "random", "Answers (log scale)", "Test accuracy"} <= texts
 
 
 def test_mpi_gives_the_same_results_and_resumes(labelprop):

@@ -162,6 +162,7 @@ static lp_status run_and_report(lp_context *ctx, const job *j, uint64_t *result)
 
 TEST(a_run) {
     fail_each_allocation((job){"fixtures/format-1/images.npz", "graph", run_and_report});
+    fail_each_allocation((job){"fixtures/format-1/table.csv", "committee", run_and_report});
     fail_each_allocation((job){"fixtures/format-1/table.csv", "tutorial", run_and_report});
     fail_each_allocation((job){"fuzz/seeds/table/typed.csv", "tutorial", run_and_report});
 }

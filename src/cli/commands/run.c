@@ -32,6 +32,8 @@ static void print_table(cli *app, const lp_run *run) {
     }
     if (run->fit->audit.answered)
         cli_row(app, "Audited accuracy", "%s", lp_audit_describe(&run->fit->audit).text);
+    cli_row(app, "Estimated accuracy", "%.0f%%, from the answers alone; an audit measures it",
+            100 * run->fit->estimated_accuracy);
     cli_row(app, "Seconds", "%.2f", lp_clock() - app->started);
 }
 

@@ -9,7 +9,7 @@
 
 enum { NOTE_SECONDS = 30 }; /* Between two reports of progress where no bar can be drawn. */
 
-static const char default_recipes[] = "graph,tutorial,random";
+static const char default_recipes[] = "committee,tutorial,random";
 static const char default_budgets[] = "10,20,50,100,200,500,1000";
 
 typedef struct request {

@@ -1,6 +1,6 @@
 /* Image features: a description of each image's edges and curves, projected onto the pool's
  * principal components. docs/method.md has the reasons. */
-#include "features/features.h"
+#include "features/method.h"
 
 #include "features/image/describer.h"
 #include "features/pca.h"
@@ -64,8 +64,10 @@ static lp_status survey(lp_context *ctx, const lp_rows *rows, lp_shape shape, fl
     return LP_OK;
 }
 
-static lp_status learn(lp_context *ctx, const lp_matrix *x, lp_shape shape,
-                       const lp_options *options, lp_store *store) {
+static lp_status learn(lp_context *ctx, const lp_feature_input *pool, const lp_options *options,
+                       lp_store *store) {
+    const lp_matrix *x = &pool->x;
+    const lp_shape shape = pool->shape;
     LP_UNUSED(options);
     if (!shape.height)
         return LP_FAIL(ctx, LP_BAD_INPUT,
@@ -90,8 +92,10 @@ static lp_status learn(lp_context *ctx, const lp_matrix *x, lp_shape shape,
     return lp_store_put_floats(ctx, store, "image.settings", settings, SETTINGS);
 }
 
-static lp_status apply(lp_context *ctx, lp_arena *arena, const lp_store *store, const lp_matrix *x,
-                       lp_shape shape, lp_matrix *out) {
+static lp_status apply(lp_context *ctx, lp_arena *arena, const lp_store *store,
+                       const lp_feature_input *input, lp_matrix *out) {
+    const lp_matrix *x = &input->x;
+    const lp_shape shape = input->shape;
     enum { SLAB = 256 * TILE };
     if (!shape.height)
         return lp_store_damaged(ctx, "input");
@@ -124,5 +128,13 @@ static lp_status apply(lp_context *ctx, lp_arena *arena, const lp_store *store, 
     return LP_OK;
 }
 
+static bool suits(const lp_data *pool, const lp_options *options) {
+    LP_UNUSED(options);
+    return lp_data_is_images(pool);
+}
+
 const lp_feature_method lp_features_image = {
-    {"image", "an image's edges and curves, pooled over a grid"}, learn, apply};
+    .choice = {"image", "an image's edges and curves, pooled over a grid"},
+    .suits = suits,
+    .learn = learn,
+    .apply = apply};

@@ -229,3 +229,10 @@ lp_status lp_encoding_apply(lp_context *ctx, lp_arena *arena, const lp_store *st
     *x = out;
     return LP_OK;
 }
+
+void lp_encoding_sum(const lp_store *store, const float *encoded, size_t columns, float *sums) {
+    const lp_matrix *plans = lp_store_find(store, "encoding.plan");
+    for (size_t j = 0; j < columns; j++)
+        for (size_t k = plans ? plan_width(lp_row(plans, j)) : 1; k; k--)
+            sums[j] += *encoded++;
+}

@@ -15,3 +15,6 @@ lp_status lp_encoding_learn(lp_context *ctx, const lp_data *pool, lp_store *stor
  * the pool are plain. Levels are matched by name. */
 lp_status lp_encoding_apply(lp_context *ctx, lp_arena *arena, const lp_store *store,
                             const lp_data *data, lp_matrix *x);
+/* Adds a value for each encoded column to that of the one of the pool's `columns` that it came
+ * from. The store is the pool's own. */
+void lp_encoding_sum(const lp_store *store, const float *encoded, size_t columns, float *sums);

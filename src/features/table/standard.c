@@ -1,12 +1,13 @@
-#include "features/features.h"
+#include "features/method.h"
 
 #include "kernels/rows.h"
 
 #include <math.h>
 
-static lp_status learn(lp_context *ctx, const lp_matrix *x, lp_shape shape,
-                       const lp_options *options, lp_store *store) {
-    LP_UNUSED(shape, options);
+static lp_status learn(lp_context *ctx, const lp_feature_input *pool, const lp_options *options,
+                       lp_store *store) {
+    const lp_matrix *x = &pool->x;
+    LP_UNUSED(options);
     LP_SCRATCH(scratch);
     const lp_rows rows = lp_all_rows(x);
     lp_moments moments;
@@ -20,9 +21,9 @@ static lp_status learn(lp_context *ctx, const lp_matrix *x, lp_shape shape,
     return lp_store_put_floats(ctx, store, "standard.centre", moments.mean, x->columns);
 }
 
-static lp_status apply(lp_context *ctx, lp_arena *arena, const lp_store *store, const lp_matrix *x,
-                       lp_shape shape, lp_matrix *out) {
-    LP_UNUSED(shape);
+static lp_status apply(lp_context *ctx, lp_arena *arena, const lp_store *store,
+                       const lp_feature_input *input, lp_matrix *out) {
+    const lp_matrix *x = &input->x;
     const float *centre, *factors;
     LP_TRY(lp_store_get_floats(ctx, store, "standard.centre", x->columns, &centre));
     LP_TRY(lp_store_get_floats(ctx, store, "standard.factors", x->columns, &factors));
@@ -31,4 +32,7 @@ static lp_status apply(lp_context *ctx, lp_arena *arena, const lp_store *store, 
 }
 
 const lp_feature_method lp_features_standard = {
-    {"standard", "each column with mean 0 and deviation 1"}, learn, apply};
+    .choice = {"standard", "each column with mean 0 and deviation 1"},
+    .keeps_columns = true,
+    .learn = learn,
+    .apply = apply};

@@ -1,48 +1,31 @@
-/* Table features: the columns are standardised, and then weighed by how smoothly they vary over the
- * neighbour graph, which tells those that carry structure from noise. Wide tables are projected
- * onto their principal components. */
-#include "features/features.h"
+/* Table features: the columns are scaled as robust.h says, and then weighed by how smoothly they
+ * vary over the neighbour graph, which tells those that carry structure from noise. Wide tables are
+ * projected onto their principal components. */
+#include "features/method.h"
 
 #include "features/pca.h"
+#include "features/table/robust.h"
 #include "graph/graph.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { MOST_ROWS = 3000, FEWEST_ROWS = 1000, MOST_VALUES = 1 << 21, COMPONENTS = 64, STEPS = 4 };
+enum {
+    MOST_ROWS = 3000,
+    FEWEST_ROWS = 1000,
+    MOST_VALUES = 1 << 21,
+    COMPONENTS = 64,
+    STEPS = 4,
+    ROUNDS = 2
+};
 
-static const size_t rounds = 2;
-/* A column's deviation counts as at least this share of its range, or the few rows in which a
- * sparse column is set would lie far from all others. */
-static const float least_deviation = 0.0625F;
 /* No column is weighed down so far that rows which differ in it become alike. */
 static const float least_weight = 0.03F;
 
-static lp_status standardise(lp_context *ctx, const lp_rows *rows, const lp_moments *moments,
-                             float *factors) {
-    const size_t columns = rows->matrix.columns;
-    LP_SCRATCH(scratch);
-    float *low, *high;
-    LP_NEW(ctx, &scratch, low, columns);
-    LP_NEW(ctx, &scratch, high, columns);
-    for (size_t i = 0; i < rows->count; i++)
-        for (size_t j = 0; j < columns; j++) {
-            const float value = lp_value(&rows->matrix, lp_rows_at(rows, i), j) - moments->mean[j];
-            low[j] = value < low[j] ? value : low[j];
-            high[j] = value > high[j] ? value : high[j];
-        }
-    for (size_t j = 0; j < columns; j++) {
-        const float deviation =
-            fmaxf((float)sqrt(moments->variance[j]), least_deviation * (high[j] - low[j]));
-        factors[j] = isnormal(deviation) ? 1 / deviation : 0;
-    }
-    return LP_OK;
-}
-
-/* Sets each factor to its `standard` one times the share of the column's variance that is left
+/* Sets each factor to the share of the column's variance that is left
  * after a short walk over the graph that the factors give so far. */
 static lp_status reweigh(lp_context *ctx, const lp_rows *sample, const float *centre,
-                         const float *standard, float *factors) {
+                         float *factors) {
     LP_SCRATCH(scratch);
     lp_matrix x, walked;
     lp_graph graph;
@@ -60,29 +43,32 @@ static lp_status reweigh(lp_context *ctx, const lp_rows *sample, const float *ce
     for (size_t j = 0; j < x.columns; j++)
         if (before.variance[j] > 0) {
             const double share = fmin(after.variance[j] / before.variance[j], 1);
-            factors[j] = standard[j] * fmaxf((float)share, least_weight);
+            factors[j] = fmaxf((float)share, least_weight);
         }
     return LP_OK;
 }
 
-static lp_status learn(lp_context *ctx, const lp_matrix *x, lp_shape shape,
-                       const lp_options *options, lp_store *store) {
-    LP_UNUSED(shape, options);
-    const size_t columns = x->columns;
-    const lp_rows rows = lp_all_rows(x);
+static lp_status learn(lp_context *ctx, const lp_feature_input *pool, const lp_options *options,
+                       lp_store *store) {
+    LP_UNUSED(options);
+    const size_t columns = pool->x.columns;
+    const lp_rows rows = lp_all_rows(&pool->x);
     LP_SCRATCH(scratch);
-    lp_rows sample;
-    lp_moments moments;
-    float *standard, *factors;
-    LP_NEW(ctx, &scratch, standard, columns);
-    LP_NEW(ctx, &scratch, factors, columns);
+    lp_rows drawn;
+    lp_matrix x;
     LP_TRY(lp_rows_sample(ctx, &scratch, &rows,
-                          lp_max(FEWEST_ROWS, lp_min(MOST_ROWS, MOST_VALUES / columns)), &sample));
-    LP_TRY(lp_rows_moments(ctx, &scratch, &rows, &moments));
-    LP_TRY(standardise(ctx, &sample, &moments, standard));
-    memcpy(factors, standard, columns * sizeof *factors);
-    for (size_t round = 0; round < rounds; round++)
-        LP_TRY(reweigh(ctx, &sample, moments.mean, standard, factors));
+                          lp_max(FEWEST_ROWS, lp_min(MOST_ROWS, MOST_VALUES / columns)), &drawn));
+    LP_TRY(lp_robust_learn(ctx, &pool->x, store));
+    LP_TRY(lp_robust_apply(ctx, &scratch, store, &drawn, &x));
+    const lp_rows sample = lp_all_rows(&x);
+    lp_moments moments;
+    float *factors;
+    LP_NEW(ctx, &scratch, factors, columns);
+    LP_TRY(lp_rows_moments(ctx, &scratch, &sample, &moments));
+    for (size_t j = 0; j < columns; j++)
+        factors[j] = 1;
+    for (size_t round = 0; round < ROUNDS; round++)
+        LP_TRY(reweigh(ctx, &sample, moments.mean, factors));
 
     lp_matrix scaled;
     lp_projection projection;
@@ -96,7 +82,19 @@ static lp_status learn(lp_context *ctx, const lp_matrix *x, lp_shape shape,
     return lp_projection_save(ctx, &projection, store);
 }
 
+static lp_status apply(lp_context *ctx, lp_arena *arena, const lp_store *store,
+                       const lp_feature_input *input, lp_matrix *out) {
+    LP_SCRATCH(scratch);
+    lp_feature_input scaled = *input;
+    const lp_rows rows = lp_all_rows(&input->x);
+    /* In models of format 1, the projection does the scaling. */
+    if (lp_store_find(store, "robust.curves"))
+        LP_TRY(lp_robust_apply(ctx, &scratch, store, &rows, &scaled.x));
+    return lp_features_project(ctx, arena, store, &scaled, out);
+}
+
 const lp_feature_method lp_features_table = {
-    {"table", "standard, with the columns that carry structure weighed up"},
-    learn,
-    lp_features_project};
+    .choice = {"table", "robust, with the columns that carry structure weighed up"},
+    .suits = lp_suits_tables,
+    .learn = learn,
+    .apply = apply};

@@ -1,0 +1,33 @@
+/* Rows as each of several feature methods describes them. */
+#pragma once
+
+#include "features/method.h"
+
+enum { LP_MOST_VIEWS = 10 };
+
+typedef struct lp_view {
+    const lp_feature_method *method;
+    lp_matrix x;
+} lp_view;
+
+typedef struct lp_views {
+    lp_view at[LP_MOST_VIEWS];
+    size_t count;
+} lp_views;
+
+typedef struct lp_view_text {
+    char text[2];
+} lp_view_text;
+
+/* What a store calls a view: its number. */
+static inline lp_view_text lp_view_name(size_t number) {
+    return (lp_view_text){{(char)('0' + number)}};
+}
+
+/* The view, other than the main one, that has a table's own columns; NULL if there is none. */
+static inline const lp_view *lp_views_columns(const lp_views *views) {
+    for (size_t v = 1; v < views->count; v++)
+        if (views->at[v].method->keeps_columns)
+            return &views->at[v];
+    return NULL;
+}

@@ -1,0 +1,7 @@
+/* Questions that are each typical of many unsure or distant rows. */
+#pragma once
+
+#include "select/select.h"
+
+/* Appends them until the selection has the wanted number, or no row has a need. */
+lp_status lp_cover_unsure(lp_context *ctx, const lp_query *query, lp_selection *selection);
