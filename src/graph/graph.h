@@ -24,12 +24,10 @@ typedef struct lp_graph {
     size_t parts;
 } lp_graph;
 
+/* ---- build.c ---- */
+
 /* Depends on the rows alone, not on the context's seed. */
 lp_status lp_graph_build(lp_context *ctx, lp_arena *arena, const lp_matrix *x, lp_graph *graph);
-
-/* The share of the transition weights that lies between different labels, from a sample. Of
- * `labels`, which has one for each row, only the nodes' own are read. */
-double lp_graph_cut(const lp_graph *graph, const int32_t *labels);
 
 /* ---- walk.c ---- */
 
@@ -42,6 +40,10 @@ lp_status lp_graph_walk(lp_context *ctx, const lp_graph *graph, size_t steps, lp
 /* The same, but nodes that are `fixed`, which may be NULL, keep their rows. */
 lp_status lp_graph_diffuse(lp_context *ctx, const lp_graph *graph, size_t steps, const bool *fixed,
                            lp_matrix *values);
+
+/* The share of the transition weights that lies between different labels, from a sample. Of
+ * `labels`, which has one for each row, only the nodes' own are read. */
+double lp_graph_cut(const lp_graph *graph, const int32_t *labels);
 
 /* Replaces b by the u that solves u = b + follow P u, where P is one step. Nodes that are `fixed`,
  * which may be NULL, keep u = b instead. With `follow` at 1, a component without a fixed node needs

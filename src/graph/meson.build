@@ -1,6 +1,6 @@
 sources += files(
+  'build.c',
   'edges.c',
-  'graph.c',
   'lists.c',
   'map.c',
   'thin.c',

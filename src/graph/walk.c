@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { CHUNK = 1024, MOST_ITERATIONS = 2000 };
+enum { CHUNK = 1024, CUT_SAMPLE = 5000, MOST_ITERATIONS = 2000 };
 
 static const double tolerance = 1e-5; /* Of the residual's norm, relative to its first. */
 
@@ -45,6 +45,16 @@ lp_status lp_graph_diffuse(lp_context *ctx, const lp_graph *graph, size_t steps,
 
 lp_status lp_graph_walk(lp_context *ctx, const lp_graph *graph, size_t steps, lp_matrix *values) {
     return lp_graph_diffuse(ctx, graph, steps, NULL, values);
+}
+
+double lp_graph_cut(const lp_graph *graph, const int32_t *labels) {
+    double cut = 0, nodes = 0;
+    for (size_t node = 0; node < graph->nodes;
+         node += lp_ceil_div(graph->nodes, CUT_SAMPLE), nodes++)
+        for (size_t e = graph->starts[node]; e < graph->starts[node + 1]; e++)
+            if (labels[graph->row_of[node]] != labels[graph->row_of[graph->ends[e]]])
+                cut += graph->transitions[e];
+    return cut / nodes;
 }
 
 /* Conjugate gradients on LP_PAD columns side by side. P is symmetric in the inner product that the

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { PROBES = 8, MOST_NODES = 100000, MOST_THINNINGS = 3, CUT_SAMPLE = 5000 };
+enum { PROBES = 8, MOST_NODES = 100000, MOST_THINNINGS = 3 };
 
 static lp_status connect_nodes(lp_context *ctx, lp_arena *packed, lp_arena *edges,
                                const lp_rows *rows, lp_lists *lists, lp_graph *graph) {
@@ -73,14 +73,4 @@ lp_status lp_graph_build(lp_context *ctx, lp_arena *arena, const lp_matrix *x, l
     for (size_t row = 0; row < x->rows; row++)
         graph->node_of[row] = graph->node_of[first_of[row]];
     return LP_OK;
-}
-
-double lp_graph_cut(const lp_graph *graph, const int32_t *labels) {
-    double cut = 0, nodes = 0;
-    for (size_t node = 0; node < graph->nodes;
-         node += lp_ceil_div(graph->nodes, CUT_SAMPLE), nodes++)
-        for (size_t e = graph->starts[node]; e < graph->starts[node + 1]; e++)
-            if (labels[graph->row_of[node]] != labels[graph->row_of[graph->ends[e]]])
-                cut += graph->transitions[e];
-    return cut / nodes;
 }
