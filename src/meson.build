@@ -10,9 +10,9 @@ embed = generator(find_program('base/embed.py'),
 
 # A layer uses only those before it.
 foreach layer : [
-  'base', 'kernels', 'image', 'dataset', 'io', 'neighbours', 'kmeans', 'graph', 'features',
-  'learn', 'propagate', 'classify', 'metrics', 'answers', 'model', 'select', 'session', 'toolbox',
-  'experiment', 'render', 'report',
+  'base', 'kernels', 'image', 'dataset', 'io', 'neighbours', 'kmeans', 'graph', 'encoder',
+  'features', 'learn', 'propagate', 'classify', 'metrics', 'answers', 'model', 'select',
+  'session', 'toolbox', 'experiment', 'render', 'report',
 ] + (get_option('wheel') ? [] : ['web', 'cli'])
   subdir(layer)
 endforeach

@@ -1,10 +1,16 @@
 cmocka = dependency('cmocka')
 
+no_user_caches = {
+  'LABELPROP_CACHE': meson.current_build_dir() / 'cache',
+  'HF_HUB_CACHE': meson.current_build_dir() / 'cache',
+}
+
 units = run_command('sh', '-c', 'ls unit/test_*.c', check: true).stdout().split()
 foreach unit : units
   name = import('fs').stem(unit)
   test(name.substring(5), executable(name, unit, dependencies: [internal, cmocka]),
     workdir: meson.current_source_dir(),
+    env: no_user_caches,
     suite: 'unit',
     timeout: 300)
 endforeach

@@ -79,3 +79,15 @@ lp_number_text lp_write_number(double value, int digits) {
     freelocale(plain);
     return number;
 }
+
+lp_number_text lp_write_duration(double seconds) {
+    lp_number_text duration;
+    const long minutes = lround(seconds / 60), tenths = lround(seconds / 360);
+    if (minutes < 2)
+        snprintf(duration.text, sizeof duration.text, "%ld s", lround(ceil(seconds)));
+    else if (minutes < 100)
+        snprintf(duration.text, sizeof duration.text, "%ld min", minutes);
+    else
+        snprintf(duration.text, sizeof duration.text, "%ld.%ld h", tenths / 10, tenths % 10);
+    return duration;
+}

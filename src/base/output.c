@@ -1,5 +1,7 @@
 #include "base/output.h"
 
+#include "base/paths.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -25,20 +27,6 @@ typedef struct lp_output {
 
 static lp_status cannot_write(lp_context *ctx, const char *path) {
     return LP_FAIL(ctx, LP_IO_ERROR, "%s: cannot write: %s", path, strerror(errno));
-}
-
-/* Leaves the cause in errno. */
-static bool make_folders(const char *path) {
-    char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%s", path);
-    for (char *slash = strchr(folder + (*folder == '/'), '/'); slash;
-         slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (access(folder, F_OK) != 0 && mkdir(folder, 0777) != 0 && errno != EEXIST)
-            return false;
-        *slash = '/';
-    }
-    return true;
 }
 
 static int open_parent(const char *path, int flags) {
@@ -86,7 +74,7 @@ static lp_status add_output(lp_context *ctx, lp_outputs *outputs, const char *pa
     while (*end)
         end = &(*end)->next;
     *added = *end = file;
-    return make_folders(file->path) ? LP_OK : cannot_write(ctx, path);
+    return lp_make_folders(file->path, 0777) ? LP_OK : cannot_write(ctx, path);
 }
 
 /* A file without a name leaves nothing behind, however the process ends. Not all file systems
@@ -214,7 +202,7 @@ lp_status lp_outputs_open_folder(lp_context *ctx, lp_outputs *outputs, const cha
 
 lp_status lp_outputs_put(lp_context *ctx, const char *path, const void *bytes, size_t size) {
     FILE *stream = fopen(path, "wbxe");
-    if (!stream && errno == ENOENT && make_folders(path))
+    if (!stream && errno == ENOENT && lp_make_folders(path, 0777))
         stream = fopen(path, "wbxe");
     if (!stream)
         return cannot_write(ctx, path);

@@ -4,8 +4,11 @@
 #include "base/memory.h"
 
 #include <dirent.h>
+#include <sys/types.h>
 
 bool lp_is_folder(const char *path);
+/* Makes those that are missing on the way to a file. Leaves the cause of a failure in errno. */
+bool lp_make_folders(const char *path, mode_t mode);
 /* Whether `path`, which need not exist yet, is the folder or lies below it. */
 bool lp_lies_inside(const char *path, const char *folder);
 /* Whether a file or folder is one of those that systems leave about. */

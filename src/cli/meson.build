@@ -5,7 +5,9 @@ program_sources += files(
   'commands/classify.c',
   'commands/cluster.c',
   'commands/completion.c',
+  'commands/embed.c',
   'commands/export.c',
+  'commands/fetch.c',
   'commands/generate.c',
   'commands/info.c',
   'commands/label.c',
@@ -18,6 +20,7 @@ program_sources += files(
   'commands/select.c',
   'commands/sweep.c',
   'commands/tutorial.c',
+  'download.c',
   'drawing.c',
   'help.c',
   'inputs.c',
@@ -32,5 +35,11 @@ program_sources += files(
   'terminal.c',
   'threads.c',
 )
+
+# libcurl is loaded by the one command that needs it.
+program_libraries += [
+  dependency('libcrypto'),
+  dependency('libcurl').partial_dependency(compile_args: true),
+]
 
 subdir('mpi')

@@ -8,6 +8,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -46,7 +47,7 @@ static lp_status check_tasks(lp_context *ctx, const cli_team *team) {
     const long tasks = setting ? strtol(setting, NULL, 10) : 1;
     if (tasks > 1 && team->place.size == 1 && !getenv("OMPI_COMM_WORLD_SIZE"))
         return LP_FAIL(ctx, LP_BAD_OPTION,
-                       "srun started %ld tasks without PMI, so they cannot share the sweep; use "
+                       "srun started %ld tasks without PMI, so they cannot share the work; use "
                        "srun --mpi=pmix, or mpirun",
                        tasks);
     return LP_OK;
@@ -89,7 +90,51 @@ static void nap(void) {
     nanosleep(&(struct timespec){.tv_nsec = 500000}, NULL);
 }
 
-/* ---- The other ranks ---- */
+static lp_status other_task(lp_context *ctx, int rank) {
+    return LP_FAIL(ctx, LP_BAD_INPUT, "rank %d has other data, options or another version", rank);
+}
+
+/* Some rows of a rank's share. Every rank sends a last one, which may have none. */
+typedef struct parcel {
+    uint64_t digest;
+    size_t first, rows, count;
+    bool last;
+    char values[1 << 16];
+} parcel;
+
+static void place_share(const lp_matrix *all, size_t ranks, size_t rank, size_t first, size_t rows,
+                        const char *values) {
+    const size_t size = lp_row_size(all);
+    for (size_t i = 0; i < rows; i++)
+        memcpy(lp_row(all, (first + i) * ranks + rank), values + i * size, size);
+}
+
+lp_status cli_team_gather(lp_context *ctx, const cli_team *team, uint64_t digest,
+                          const lp_matrix *share, const lp_matrix *all, size_t *count) {
+    const size_t ranks = (size_t)team->place.size;
+    parcel p = {.digest = digest, .count = *count};
+    for (; team->place.rank > 0 && !p.last; p.first += p.rows) {
+        p.rows = lp_min(sizeof p.values / lp_row_size(share), share->rows - p.first);
+        p.last = p.first + p.rows == share->rows;
+        memcpy(p.values, lp_row(share, p.first), p.rows * lp_row_size(share));
+        team->link->send(0, &p, sizeof p);
+    }
+    if (team->place.rank > 0)
+        return LP_OK;
+    place_share(all, ranks, 0, 0, share->rows, share->values);
+    for (size_t waiting = ranks - 1; waiting; waiting -= p.last) {
+        int rank;
+        while ((rank = team->link->receive(&p, sizeof p)) < 0)
+            nap();
+        if (p.digest != digest)
+            return other_task(ctx, rank);
+        place_share(all, ranks, (size_t)rank, p.first, p.rows, p.values);
+        *count += p.last ? p.count : 0;
+    }
+    return LP_OK;
+}
+
+/* ---- A sweep's other ranks ---- */
 
 typedef struct worker {
     const cli_mpi_link *link;
@@ -144,8 +189,7 @@ static lp_status collect_locked(lp_context *ctx, void *user, size_t trial, lp_ou
 
 static lp_status answer(lp_context *ctx, server *s, int rank, const message *heard) {
     if (heard->plan_digest != s->plan_digest)
-        return LP_FAIL(ctx, LP_BAD_INPUT, "rank %d has other data, options or another version",
-                       rank);
+        return other_task(ctx, rank);
     if (heard->kind == WANT)
         s->team->link->send(rank, &(size_t){deal_locked(s, heard->number)}, sizeof(size_t));
     return heard->kind == OUTCOME ? collect_locked(ctx, s, heard->number, heard->outcome) : LP_OK;

@@ -6,6 +6,8 @@
 /* Each writes a part without its test set, but for NPZ, which holds both. */
 lp_status lp_export_csv(lp_context *ctx, FILE *stream, const lp_data *part);
 lp_status lp_export_npz(lp_context *ctx, FILE *stream, const lp_data *data);
+/* A matrix of floats as an NPY file. */
+void lp_export_floats(FILE *stream, const lp_matrix *floats);
 lp_status lp_export_idx(lp_context *ctx, const char *folder, const char *prefix,
                         const lp_data *part, const lp_classes *classes);
 /* A file in an IDX folder that says what numbers stand for. */

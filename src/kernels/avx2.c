@@ -65,6 +65,15 @@ INLINE int64_t byte_distance(const uint8_t *a, const uint8_t *b, size_t count) {
     return half[0] + half[1];
 }
 
+INLINE int_vector dot_shorts(int_vector sums, int_vector a, int_vector b) {
+    return sums + (int_vector)_mm256_madd_epi16((__m256i)a, (__m256i)b);
+}
+
+INLINE int_vector dot_bytes(int_vector sums, int_vector a, int_vector b) {
+    return dot_shorts(sums, (int_vector)_mm256_maddubs_epi16((__m256i)a, (__m256i)b),
+                      (int_vector)_mm256_set1_epi16(1));
+}
+
 #include "kernels/shared.h"
 
 const lp_kernels lp_kernels_avx2 = KERNELS("avx2");

@@ -48,6 +48,17 @@ INLINE int64_t byte_distance(const uint8_t *a, const uint8_t *b, size_t count) {
                                    _mm512_srli_epi64(sums, 32));
 }
 
+/* In assembly, because GCC 12 copies the sums to and fro around the intrinsics. */
+INLINE int_vector dot_bytes(int_vector sums, int_vector a, int_vector b) {
+    __asm__("vpdpbusd %2, %1, %0" : "+v"(sums) : "v"(a), "v"(b));
+    return sums;
+}
+
+INLINE int_vector dot_shorts(int_vector sums, int_vector a, int_vector b) {
+    __asm__("vpdpwssd %2, %1, %0" : "+v"(sums) : "v"(a), "v"(b));
+    return sums;
+}
+
 #include "kernels/shared.h"
 
 const lp_kernels lp_kernels_avx512 = KERNELS("avx512");

@@ -22,6 +22,7 @@ struct lp_describing;
 typedef struct lp_kernels {
     const char *name;
     const struct lp_toolbox_kernels *toolbox; /* See toolbox.h. */
+    const struct lp_encoder_kernels *encoder; /* See encoder.h. */
 
     /* c = a b, or c += a b. `columns` is padded. */
     void (*multiply)(const lp_product *product);

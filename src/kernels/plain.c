@@ -42,6 +42,25 @@ INLINE int64_t byte_distance(const uint8_t *a, const uint8_t *b, size_t count) {
     return total;
 }
 
+typedef uint32_t unsigned_words __attribute__((vector_size(sizeof(int_vector))));
+typedef uint16_t unsigned_halves __attribute__((vector_size(sizeof(int_vector))));
+typedef int16_t halves __attribute__((vector_size(sizeof(int_vector))));
+
+INLINE int_vector low_halves(int_vector a) {
+    return (int_vector)((unsigned_words)a << 16) >> 16;
+}
+
+INLINE int_vector dot_shorts(int_vector sums, int_vector a, int_vector b) {
+    return sums + low_halves(a) * low_halves(b) + (a >> 16) * (b >> 16);
+}
+
+INLINE int_vector dot_bytes(int_vector sums, int_vector a, int_vector b) {
+    const halves low = ((halves)a & 0xff) * ((halves)((unsigned_halves)b << 8) >> 8);
+    const int_vector pairs =
+        (int_vector)(low + (halves)((unsigned_halves)a >> 8) * ((halves)b >> 8));
+    return sums + low_halves(pairs) + (pairs >> 16);
+}
+
 #include "kernels/shared.h"
 
 const lp_kernels lp_kernels_plain = KERNELS("plain");

@@ -6,10 +6,14 @@
  *     unsigned lanes_at_most(vector a, vector b)     a bit for each lane where a <= b
  *     vector widen(const uint8_t *bytes)             LANES bytes as floats
  *     int64_t byte_distance(a, b, count)             the squared distance of two rows of bytes
+ *     int_vector dot_bytes(sums, a, b)               adds to each lane the products of a's four
+ *                                                    unsigned bytes and b's, from -64 to 64
+ *     int_vector dot_shorts(sums, a, b)              the same for two signed halves
  */
 #pragma once
 
 #include "kernels/describe_pool.h"
+#include "kernels/encoder_shared.h"
 #include "kernels/toolbox_shared.h"
 #include "kernels/vector.h"
 
@@ -218,9 +222,9 @@ static void exponentiate(float *values, size_t count) {
 
 #define KERNELS(set_name)                                                                          \
     {                                                                                              \
-        .name = (set_name), .toolbox = &toolbox_kernels, .multiply = multiply, .dots = dots,       \
-        .blend = blend, .describe = describe, .distances = distances,                              \
-        .byte_distances = byte_distances, .subtract = subtract, .subtract_bytes = subtract_bytes,  \
-        .add_scaled = add_scaled, .add_powers = add_powers, .least = least, .at_most = at_most,    \
-        .exponentiate = exponentiate                                                               \
+        .name = (set_name), .toolbox = &toolbox_kernels, .encoder = &encoder_kernels,              \
+        .multiply = multiply, .dots = dots, .blend = blend, .describe = describe,                  \
+        .distances = distances, .byte_distances = byte_distances, .subtract = subtract,            \
+        .subtract_bytes = subtract_bytes, .add_scaled = add_scaled, .add_powers = add_powers,      \
+        .least = least, .at_most = at_most, .exponentiate = exponentiate                           \
     }

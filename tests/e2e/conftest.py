@@ -32,6 +32,20 @@ class Program:
         return line
 
 
+@pytest.fixture(scope="session", autouse=True)
+def no_user_caches(tmp_path_factory):
+    """No test finds an encoder that the user has fetched, or adds to their vectors."""
+    for variable in ("LABELPROP_CACHE", "HF_HUB_CACHE"):
+        os.environ[variable] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("cache")
+    monkeypatch.setenv("LABELPROP_CACHE", str(folder))
+    return folder
+
+
 @pytest.fixture
 def labelprop(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

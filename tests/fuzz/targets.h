@@ -3,6 +3,8 @@
 #pragma once
 
 #include "answers/file.h"
+#include "encoder/encoder.h"
+#include "encoder/tokens.h"
 #include "io/conform.h"
 #include "io/pictures/pictures.h"
 #include "model/model.h"
@@ -143,6 +145,40 @@ static inline lp_status try_model(lp_context *ctx, const uint8_t *bytes, size_t 
     return LP_OK;
 }
 
+/* Form feeds part a model's settings, its vocabulary and its weights. The vocabulary is the text to
+ * encode, too. */
+static inline lp_status try_encoder(lp_context *ctx, const uint8_t *bytes, size_t size) {
+    lp_input parts[3], files[LP_MODEL_FILES];
+    for (size_t i = 0, at = 0; i < 3; i++) {
+        const uint8_t *feed = i < 2 ? memchr(bytes + at, '\f', size - at) : NULL;
+        parts[i] =
+            lp_input_memory("part", bytes + at, feed ? (size_t)(feed - bytes) - at : size - at);
+        at += parts[i].head_size + (feed != NULL);
+    }
+    for (size_t i = 0; i < LP_MODEL_FILES; i++)
+        files[i] = parts[i < LP_VOCABULARY_FILE ? 0 : i < LP_WEIGHTS_FILE ? 1 : 2];
+    if (!lp_input_starts_with(&parts[1], "{"))
+        files[LP_PIECES_FILE].head = NULL;
+    LP_SCRATCH(scratch);
+    LP_ENCODER(encoder);
+    lp_network network;
+    lp_batch batch;
+    float *vector;
+    const char *text;
+    LP_TRY(lp_encoder_parse(ctx, files, &encoder));
+    const lp_encoder_config *config = &encoder.config;
+    LP_TRY(lp_network_load(ctx, &scratch, config, &encoder.tensors, 3 * config->patch, &network));
+    LP_TRY(lp_batch_new(ctx, &scratch, &network, &batch));
+    LP_NEW(ctx, &scratch, vector, config->width);
+    LP_TRY(lp_format(ctx, &scratch, &text, "%.*s", (int)parts[1].head_size, parts[1].head));
+    const lp_image image = {.shape = {1, 2, 3}, .pixels = (uint8_t[]){0, 50, 100, 150, 200, 250}};
+    LP_TRY(config->medium == LP_PICTURES
+               ? lp_batch_add_picture(ctx, &batch, &image, vector)
+               : lp_batch_add_text(ctx, &batch, &encoder.wordpiece, text, vector));
+    lp_batch_run(&batch);
+    return LP_OK;
+}
+
 static const struct named_target {
     const char *name;
     fuzz_target *run;
@@ -154,5 +190,6 @@ static const struct named_target {
     {"table", try_table, "fuzz/seeds/table/*", false},
     {"picture", try_picture, "fuzz/seeds/picture/*", false},
     {"answers", try_answers, "fuzz/seeds/answers/*", false},
+    {"encoder", try_encoder, "fuzz/seeds/encoder/*", true},
     {"model", try_model, "fixtures/*/*.lp", true},
 };

@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 
+#include "base/number.h"
 #include "cli/team.h"
 #include "experiment/trial_log.h"
 #include "report/sweep_page.h"
@@ -88,8 +89,8 @@ static void show_progress(desk *d) {
     const double now = lp_clock(), spent = sweep->spent - d->spent_before;
     const double left = lp_sweep_seconds_left(sweep), wait = left * (now - d->started) / spent;
     char text[80];
-    snprintf(text, sizeof text, "%zu of %zu trials, about %.0f %s left", sweep->finished,
-             sweep->trial_count, ceil(wait < 100 ? wait : wait / 60), wait < 100 ? "s" : "min");
+    snprintf(text, sizeof text, "%zu of %zu trials, about %s left", sweep->finished,
+             sweep->trial_count, lp_write_duration(wait).text);
     if (ctx->progress) {
         ctx->progress(ctx->user, text, sweep->spent / (sweep->spent + left));
     } else if (now - d->noted > NOTE_SECONDS) {

@@ -122,14 +122,6 @@ static lp_status read_row(lp_context *ctx, lp_arena *arena, row_reader *r, size_
     return LP_OK;
 }
 
-static double from_half(uint16_t bits) {
-    const int exponent = bits >> 10 & 31, fraction = bits & 1023;
-    const double size = exponent == 31 ? (fraction ? NAN : INFINITY)
-                        : exponent     ? (double)(1024 + fraction) * (1 << exponent) * 0x1p-25
-                                       : fraction * 0x1p-24;
-    return bits >> 15 ? -size : size;
-}
-
 static void convert_row(const row_reader *r, double *numbers) {
 #define CONVERT(element, type, to_double)                                                          \
     case (element) << 8 | sizeof(type):                                                            \
@@ -145,7 +137,7 @@ static void convert_row(const row_reader *r, double *numbers) {
         CONVERT(LP_SIGNED, int16_t, (double));
         CONVERT(LP_SIGNED, int32_t, (double));
         CONVERT(LP_SIGNED, int64_t, (double));
-        CONVERT(LP_REAL, uint16_t, from_half);
+        CONVERT(LP_REAL, uint16_t, lp_from_half);
         CONVERT(LP_REAL, float, (double));
         CONVERT(LP_REAL, double, (double));
     }

@@ -48,6 +48,14 @@ static void make_header(const array *a, char *header) {
     header[HEADER_SIZE - 1] = '\n';
 }
 
+void lp_export_floats(FILE *stream, const lp_matrix *floats) {
+    char header[HEADER_SIZE] = {0};
+    make_header(&(array){.type = "<f4", .dimensions = 2, .sizes = {floats->rows, floats->columns}},
+                header);
+    fwrite(header, 1, sizeof header, stream);
+    fwrite(floats->values, lp_row_size(floats), floats->rows, stream);
+}
+
 static lp_status add_array(lp_context *ctx, writer *w, const array *a) {
     enum { FIXED_TIME = 946728000 }; /* So that equal data gives an equal file. */
     char *header;

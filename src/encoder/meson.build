@@ -1,0 +1,15 @@
+sources += files(
+  'batch.c',
+  'cache.c',
+  'config.c',
+  'cubic.c',
+  'embed.c',
+  'encoder.c',
+  'find.c',
+  'network.c',
+  'published.c',
+  'safetensors.c',
+  'subjects.c',
+  'tokens.c',
+  'wordpiece.c',
+)
