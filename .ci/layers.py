@@ -30,10 +30,14 @@ def faults(src: Path) -> Iterator[str]:
         if file.parts[0] not in FRONT_ENDS:
             for name in LOCALISED.findall(code):
                 yield f"{file} calls {name}; see base/ascii.h and base/number.h"
-    try:
-        graphlib.TopologicalSorter(uses).prepare()
-    except graphlib.CycleError as error:
-        yield "a circle: " + " includes ".join(reversed(error.args[1]))
+    while True:
+        try:
+            graphlib.TopologicalSorter(uses).prepare()
+            return
+        except graphlib.CycleError as error:
+            circle = error.args[1][::-1]
+            yield "a circle: " + " includes ".join(circle)
+            uses[circle[0]].remove(circle[1])
 
 
 if __name__ == "__main__":

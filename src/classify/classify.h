@@ -12,6 +12,12 @@ typedef struct lp_training {
     size_t guessed; /* So many of the last rows have propagated labels, and may be sampled. */
 } lp_training;
 
+/* How many propagated rows near the borders, and how many others, are enough for so many classes.
+ */
+static inline size_t lp_guessed_share(size_t classes) {
+    return 1000 * lp_min(classes, 10);
+}
+
 typedef struct lp_classifier {
     lp_choice choice;
     lp_status (*train)(lp_context *ctx, const lp_training *training, lp_store *store);

@@ -11,7 +11,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_ANSWERS = 100000, MOST_GUESSED = 10000, SLAB = 4096 };
+enum { MOST_ANSWERS = 100000, SLAB = 4096 };
 enum { MOST_LANDMARKS = 447, ROWS_PER_LANDMARK = 16, FEWEST_MEMBERS = 4, PLACED_FROM = 12000 };
 
 static const double inverse_penalty = 1000;
@@ -118,7 +118,8 @@ static lp_status train(lp_context *ctx, const lp_training *training, lp_store *s
     LP_NEW(ctx, &scratch, classes, count);
     lp_rows rows = {training->rows.matrix, index, 0};
     LP_TRY(take(ctx, training, 0, answered, MOST_ANSWERS, index, classes, &rows.count));
-    LP_TRY(take(ctx, training, answered, count, MOST_GUESSED, index, classes, &rows.count));
+    LP_TRY(take(ctx, training, answered, count, lp_guessed_share(training->class_count), index,
+                classes, &rows.count));
     lp_matrix features;
     LP_TRY(place_landmarks(ctx, &rows, store));
     LP_TRY(describe(ctx, &scratch, store, &rows, &features));

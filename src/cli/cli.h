@@ -92,7 +92,7 @@ lp_status cli_json(cli *app, const json_t *result);
 /* ---- threads.c ---- */
 
 /* Call it after lp_context_default, which would start the pool again. */
-void cli_end_blas_pool(void);
+void cli_tune_process(void);
 
 /* ---- inputs.c ---- */
 

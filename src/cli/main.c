@@ -33,7 +33,7 @@ int main(int argc, char **argv) {
         return WRONG_USAGE;
     }
     cli app = {.ctx = lp_context_default(), .argv = argv, .started = lp_clock()};
-    cli_end_blas_pool();
+    cli_tune_process();
     lp_status status = dispatch(&app, argc);
     cli_clear_bar(&app);
     if (status == LP_OK && (fflush(stdout) != 0 || ferror(stdout)))

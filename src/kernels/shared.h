@@ -154,10 +154,15 @@ static void byte_distances(const uint8_t *x, const uint8_t *matrix, size_t colum
         squared[i] = (float)byte_distance(x, matrix + (size_t)index[i] * columns, columns);
 }
 
-static void subtract(const float *values, const float *centre, size_t count, float *out) {
-#pragma omp simd
-    for (size_t k = 0; k < count; k++)
+static void subtract(const float *restrict values, const float *restrict centre, size_t count,
+                     float *restrict out) {
+    for (size_t k = 0; count < LANES && k < count; k++)
         out[k] = centre ? values[k] - centre[k] : values[k];
+    /* The last vector overlaps the one before it. */
+    for (size_t next = 0; count >= LANES && next < count; next += LANES) {
+        const size_t k = next + LANES <= count ? next : count - LANES;
+        store(out + k, centre ? load(values + k) - load(centre + k) : load(values + k));
+    }
 }
 
 static void subtract_bytes(const uint8_t *restrict values, const float *restrict centre,

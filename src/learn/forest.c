@@ -3,6 +3,7 @@
 #include "learn/learn.h"
 
 #include "base/groups.h"
+#include "base/random.h"
 #include "kernels/rows.h"
 #include "learn/tree.h"
 
@@ -87,7 +88,7 @@ static lp_status set_up(lp_context *ctx, lp_arena *arena, const lp_examples *exa
 
 static void grow(const nursery *n, size_t tree, uint32_t seed, lp_tree_node *nodes) {
     lp_grower *grower = &n->growers[omp_get_thread_num()];
-    grower->random = lp_random_seeded(seed);
+    grower->random = ((uint64_t)seed * TREES + tree + 1) * 0x9e3779b97f4a7c15;
     grower->gains = n->gains + tree * n->x.columns;
     int32_t *bag = n->bags + tree * n->x.rows;
     size_t size = 0;
@@ -135,7 +136,7 @@ static lp_status fit(lp_context *ctx, lp_arena *arena, const lp_examples *exampl
     LP_NEW(ctx, arena, learned->importance, n.x.columns);
 #pragma omp parallel for num_threads(ctx->threads) schedule(dynamic)
     for (size_t t = 0; t < TREES; t++)
-        grow(&n, t, (uint32_t)((ctx->seed + 1) * TREES + t), f->nodes + t * f->stride);
+        grow(&n, t, ctx->seed, f->nodes + t * f->stride);
     score_held_out(&n, f, &learned->held_out);
     sum_importance(&n, learned->importance);
     learned->state = f;

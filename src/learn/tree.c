@@ -25,6 +25,19 @@ lp_status lp_grower_equip(lp_context *ctx, lp_arena *arena, lp_grower *grower) {
     return LP_OK;
 }
 
+/* In [0, 1), by xorshift64* (Vigna, 2016): a tree draws thousands of times, and each draw must cost
+ * next to nothing. */
+static float draw(lp_grower *g) {
+    g->random ^= g->random >> 12;
+    g->random ^= g->random << 25;
+    g->random ^= g->random >> 27;
+    return (float)(g->random * 0x2545f4914f6cdd1d >> 40) * 0x1p-24F;
+}
+
+static size_t draw_below(lp_grower *g, size_t count) {
+    return (size_t)((double)draw(g) * (double)count);
+}
+
 static void find_runs(lp_grower *g, group *s) {
     for (size_t i = 1; i <= s->count; i++)
         if (i == s->count || g->classes[s->examples[i]] != g->classes[s->examples[i - 1]])
@@ -60,7 +73,7 @@ static bool try_column(lp_grower *g, const group *s, int32_t column, cut *best) 
     }
     if (low == high)
         return false;
-    const float drawn = low + (high - low) * (float)lp_random_unit(&g->random);
+    const float drawn = low + (high - low) * draw(g);
     const float threshold = drawn < high ? drawn : low, purity = measure(g, s, threshold);
     if (purity > best->purity)
         *best = (cut){column, threshold, purity};
@@ -78,7 +91,7 @@ static cut find_cut(lp_grower *g, const group *s, size_t *constant) {
     cut best = {.column = -1};
     int32_t *candidates = g->candidates;
     for (size_t end = g->columns.rows; end > *constant && g->columns.rows - end < g->tried;) {
-        int32_t *drawn = candidates + *constant + lp_random_below(&g->random, end - *constant);
+        int32_t *drawn = candidates + *constant + draw_below(g, end - *constant);
         swap(drawn, candidates + (try_column(g, s, *drawn, &best) ? --end : (*constant)++));
     }
     return best;
@@ -105,7 +118,7 @@ static void grow(lp_grower *g, group s, size_t constant, lp_tree_node *nodes, in
     const cut best = s.runs > 1 ? find_cut(g, &s, &constant) : (cut){.column = -1};
     if (best.column < 0) {
         /* Equal rows may differ in class. Over many trees, a draw gives each its share. */
-        const int32_t example = s.examples[lp_random_below(&g->random, s.count)];
+        const int32_t example = s.examples[draw_below(g, s.count)];
         nodes[node] =
             (lp_tree_node){.threshold = INFINITY, .next = node, .class = g->classes[example]};
         return;

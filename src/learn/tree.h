@@ -3,7 +3,6 @@
 #pragma once
 
 #include "base/matrix.h"
-#include "base/random.h"
 
 /* Rows above the threshold go to the node after `next`, and others to `next`. A leaf leads to
  * itself. */
@@ -19,8 +18,8 @@ typedef struct lp_grower {
     const int32_t *classes; /* Of each example. */
     const float *weights;   /* Of each class. */
     size_t tried;           /* Columns at each node. */
-    lp_random random;
-    float *gains; /* Each column's gain in purity is added here. */
+    uint64_t random;        /* The state of its generator; never 0. */
+    float *gains;           /* Each column's gain in purity is added here. */
     int32_t *candidates, *spare, *run_ends;
     float *values;
 } lp_grower;

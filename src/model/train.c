@@ -3,8 +3,8 @@
 #include "classify/temper.h"
 #include "model/calibrate.h"
 
-/* So many of the least sure rows always train, and so many others set the confidence. */
-enum { BORDER_ROWS = 10000, SAMPLE = 500 };
+/* So many rows set the confidence. */
+enum { SAMPLE = 500 };
 
 static lp_status list_rows(lp_context *ctx, lp_arena *arena, const lp_options *options,
                            const lp_labelling *pool, size_t rows, lp_training *training) {
@@ -27,8 +27,9 @@ static lp_status list_rows(lp_context *ctx, lp_arena *arena, const lp_options *o
             index[count++] = (int32_t)row;
 
     /* The rows near the borders between classes come next; the others may be sampled. */
-    LP_TRY(lp_spread_keep(ctx, pool->spread, rows,
-                          100 * (1 - (double)lp_min(BORDER_ROWS, rows) / (double)rows), inland));
+    LP_TRY(lp_spread_keep(
+        ctx, pool->spread, rows,
+        100 * (1 - (double)lp_min(lp_guessed_share(pool->learned), rows) / (double)rows), inland));
     for (size_t row = 0; row < rows; row++)
         if (pool->kept[row] && pool->answer_of[row] == LP_NO_CLASS && !inland[row])
             index[count++] = (int32_t)row;

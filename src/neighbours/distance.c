@@ -1,7 +1,5 @@
 #include "neighbours/distance.h"
 
-#include "neighbours/exact.h"
-
 #include <float.h>
 #include <math.h>
 #include <omp.h>

@@ -34,6 +34,13 @@ typedef struct lp_scanner {
     float *tile, *row;
 } lp_scanner;
 
+/* Takes the place of the driver's three steps. Padding targets are infinitely far away. */
+typedef struct lp_exact_form {
+    void (*pack)(const lp_kernels *kernels, lp_targets *targets);
+    void (*load)(lp_scanner *scanner);
+    void (*measure)(lp_scanner *scanner, size_t first, size_t count);
+} lp_exact_form;
+
 /* One scanner for each of the context's threads, to measure up to `span` targets at once. */
 lp_status lp_scanners_new(lp_context *ctx, lp_arena *arena, size_t columns, size_t span,
                           lp_scanner **scanners);

@@ -4,13 +4,6 @@
 
 #include "neighbours/distance.h"
 
-/* Takes the place of the driver's three steps. Padding targets are infinitely far away. */
-typedef struct lp_exact_form {
-    void (*pack)(const lp_kernels *kernels, lp_targets *targets);
-    void (*load)(lp_scanner *scanner);
-    void (*measure)(lp_scanner *scanner, size_t first, size_t count);
-} lp_exact_form;
-
 /* Its panels hold the targets' values as they are. */
 extern const lp_exact_form lp_exact_differences;
 

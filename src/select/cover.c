@@ -8,7 +8,13 @@
 
 #include <math.h>
 
-enum { MOST_CLIENTS = 4000, MOST_CANDIDATES = 1000, CANDIDATES_EACH = 80, MOST_IN_A_ROUND = 100 };
+enum {
+    MOST_CLIENTS = 4000,
+    MOST_CANDIDATES = 1000,
+    CLIENTS_EACH = 500,
+    CANDIDATES_EACH = 125,
+    MOST_IN_A_ROUND = 100
+};
 
 /* The need of a sure row at the mean distance from its nearest question. */
 static const float least_need = 0.002F;
@@ -104,7 +110,7 @@ static lp_status plan_round(lp_context *ctx, planner *p, size_t wanted, lp_selec
     lp_matrix squared;
     LP_NEW(ctx, &scratch, needs, p->space.rows);
     find_needs(p, needs);
-    LP_TRY(draw(ctx, &scratch, p, needs, MOST_CLIENTS, &clients));
+    LP_TRY(draw(ctx, &scratch, p, needs, lp_min(CLIENTS_EACH * wanted, MOST_CLIENTS), &clients));
     LP_TRY(draw(ctx, &scratch, p, needs, lp_min(CANDIDATES_EACH * wanted, MOST_CANDIDATES),
                 &candidates));
     LP_TRY(lp_matrix_new(ctx, &scratch, LP_FLOAT, candidates.count, clients.count, &squared));
@@ -152,7 +158,7 @@ lp_status lp_cover_unsure(lp_context *ctx, const lp_query *query, lp_selection *
     size_t count;
     const lp_matrix *space;
     LP_TRY(lp_answers_training_rows(ctx, &scratch, query->answers, &training, &count));
-    LP_TRY(lp_workspace_space(ctx, query->work, query->options, count + wanted, &space));
+    LP_TRY(lp_workspace_space(ctx, query->work, query->options, count, &space));
     p.space = *space;
     if (selection->count)
         LP_TRY(add_questions(ctx, &p, selection->rows, selection->count));

@@ -11,7 +11,7 @@
 #include <string.h>
 
 enum {
-    MOST_ROWS = 3000,
+    MOST_ROWS = 1500,
     FEWEST_ROWS = 1000,
     MOST_VALUES = 1 << 21,
     COMPONENTS = 64,
