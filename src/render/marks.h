@@ -1,7 +1,9 @@
 /* Drawing a plot's series inside its frame. */
 #pragma once
 
-#include "render/plot.h"
+#include "render/series.h"
+
+#include <stdio.h>
 
 enum { LP_COLOURS = 10 };
 
