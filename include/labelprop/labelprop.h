@@ -151,7 +151,23 @@ size_t lp_answers_count(const lp_answers *answers);
 size_t lp_answers_row(const lp_answers *answers, size_t index);
 const char *lp_answers_label(const lp_answers *answers, size_t index); /* NULL while open. */
 lp_purpose lp_answers_purpose(const lp_answers *answers, size_t index);
+const char *lp_answers_annotator(const lp_answers *answers, size_t index); /* NULL if unsigned. */
 void lp_answers_free(lp_answers *answers);
+
+/* Appends other answers, and signs those that are unsigned with `annotator`. A row that several
+ * annotators have answered trains with the label that was decided for it, or else with the one that
+ * more than half of them gave. Otherwise it is disputed, and does not train. */
+lp_status lp_answers_merge(lp_context *ctx, lp_answers *answers, const lp_answers *others,
+                           const char *annotator);
+
+typedef struct lp_consensus {
+    size_t shared, disputed; /* Rows that several annotators answered, and that are disputed. */
+    double kappa;            /* Cohen's, pooled over all pairs of annotators; NaN if unknown. */
+} lp_consensus;
+
+/* `disputed` gets those rows. It has room for lp_answers_count() of them, or is NULL. */
+lp_status lp_answers_agreement(lp_context *ctx, const lp_data *data, const lp_answers *answers,
+                               int32_t *disputed, lp_consensus *agreement);
 
 /* Appends up to `options->budget` open questions, about rows that `answers` does not hold. */
 lp_status lp_select(lp_context *ctx, const lp_prepared *prepared, const lp_options *options,
@@ -220,6 +236,9 @@ lp_status lp_session_open(lp_context *ctx, const lp_data *data, const lp_options
 lp_status lp_session_open_prepared(lp_context *ctx, const lp_prepared *prepared,
                                    const lp_options *options, const char *path,
                                    lp_session **session);
+/* Before any other call: the session's questions and answers are this annotator's, and leave those
+ * of others as they are. */
+lp_status lp_session_sign(lp_context *ctx, lp_session *session, const char *annotator);
 void lp_session_free(lp_session *session);
 
 /* Each adds up to `count` open questions: those worth most given the answers so far; the rows
@@ -228,6 +247,11 @@ lp_status lp_session_ask(lp_context *ctx, lp_session *session, size_t count, lp_
 lp_status lp_session_find(lp_context *ctx, lp_session *session, const char *label, size_t count,
                           lp_step *step);
 lp_status lp_session_audit(lp_context *ctx, lp_session *session, size_t count, lp_step *step);
+/* Questions that follow the answers. Plan `count` more; then call lp_session_follow after each
+ * answer, from another thread if nobody is to wait. It asks a small batch whenever few questions
+ * are open besides the `skipped` ones. Annotators get different rows, but for one in ten. */
+void lp_session_plan(lp_session *session, size_t count);
+lp_status lp_session_follow(lp_context *ctx, lp_session *session, size_t skipped, lp_step *step);
 /* Replaces an open question, whose members are of several classes, by questions about a few of
  * them. The step's first row is the old question's. */
 lp_status lp_session_split(lp_context *ctx, lp_session *session, size_t row, lp_step *step);
@@ -241,15 +265,26 @@ typedef struct lp_reply {
 /* Any row may be answered, asked about or not. */
 lp_status lp_session_answer(lp_context *ctx, lp_session *session, size_t row, const char *label,
                             lp_step *step);
-/* All or none: it fails if somebody else has given one of the rows another answer meanwhile. */
+/* All or none: it fails if somebody else has given one of the rows another answer meanwhile. A
+ * label in the place of one that was seen is confirmed, and no longer doubted. */
 lp_status lp_session_answer_all(lp_context *ctx, lp_session *session, const lp_reply *replies,
                                 size_t count, lp_step *step);
+/* The same, but drops the questions with their answers; one of an audit is only reopened. */
+lp_status lp_session_withdraw(lp_context *ctx, lp_session *session, const lp_reply *replies,
+                              size_t count, lp_step *step);
+/* Settles rows, whatever their annotators say. `was` is not looked at. */
+lp_status lp_session_decide(lp_context *ctx, lp_session *session, const lp_reply *replies,
+                            size_t count, lp_step *step);
+/* Gives every annotator's answers of one class another name, which may be another class's. */
+lp_status lp_session_rename(lp_context *ctx, lp_session *session, const char *from, const char *to,
+                            lp_step *step);
 size_t lp_session_row(lp_session *session, lp_step step, size_t index);
 /* The latest step that is not undone; its `count` is 0 if there is none. */
 lp_step lp_session_last_step(lp_session *session);
 lp_status lp_session_undo(lp_context *ctx, lp_session *session, lp_step step);
 
-/* A copy of the questions and answers as they stand. */
+/* A copy of the questions and answers as they stand; of several annotators', what they settle on.
+ */
 lp_status lp_session_answers(lp_context *ctx, lp_session *session, lp_answers **answers);
 /* Writes them as an answers file. */
 lp_status lp_session_save(lp_context *ctx, lp_session *session, const char *path);
@@ -277,6 +312,24 @@ void lp_doubts_free(lp_doubts *doubts);
 /* The fit to the answers as they stand, which is made anew only if they have changed. The caller
  * frees it, and may keep it longer than the session. */
 lp_status lp_session_result(lp_context *ctx, lp_session *session, lp_fit **fit);
+
+/* Which rows to list for checking. All zero is all of them, the least sure first. */
+typedef struct lp_filter {
+    const char *label; /* Rows of this class that have no question... */
+    bool answered;     /* ...or instead those that have it as their answer. */
+    bool unreached;    /* Rows that no answer reaches, and that have no question. */
+    const char *text;  /* Rows whose file name or cells hold this, in any letter case. */
+    const bool *among; /* NULL, or whether each row may be listed. */
+    bool surest_first;
+    size_t first; /* So many are passed over. */
+} lp_filter;
+
+/* `*count` says how many fit in `rows`, and then how many of the `*total` were listed. The open
+ * rows of an audit never are. So that a page never waits for new answers to be learned, `*fit` is
+ * any earlier result, or NULL; it is replaced only if it is NULL or has an answer that no longer
+ * stands. To confirm the rows' labels, answer with them. */
+lp_status lp_session_list(lp_context *ctx, lp_session *session, const lp_filter *filter,
+                          lp_fit **fit, int32_t *rows, size_t *count, size_t *total);
 
 /* ---- Models ---- */
 

@@ -22,6 +22,7 @@ static lp_status keep_label(lp_context *ctx, lp_answers *answers, const char *la
                             lp_question *question) {
     if (lp_label_is_blank(label)) {
         question->label = NULL;
+        question->confirmed = false;
         return LP_OK;
     }
     LP_TRY(lp_texts_add(ctx, &answers->arena, &answers->labels, label));
@@ -31,7 +32,17 @@ static lp_status keep_label(lp_context *ctx, lp_answers *answers, const char *la
     return LP_OK;
 }
 
+static lp_status keep_annotator(lp_context *ctx, lp_answers *answers, const char *annotator,
+                                lp_question *question) {
+    const bool blank = lp_label_is_blank(annotator);
+    if (!blank)
+        LP_TRY(lp_texts_add(ctx, &answers->arena, &answers->labels, annotator));
+    question->annotator = blank ? NULL : answers->labels.at[answers->labels.count - 1];
+    return LP_OK;
+}
+
 lp_status lp_answers_add(lp_context *ctx, lp_answers *answers, lp_question question) {
+    LP_TRY(keep_annotator(ctx, answers, question.annotator, &question));
     LP_TRY(keep_label(ctx, answers, question.label, &question));
     LP_TRY(lp_buffer_append(ctx, &answers->arena, &answers->list, &question, sizeof question));
     answers->at = answers->list.data;
@@ -41,6 +52,11 @@ lp_status lp_answers_add(lp_context *ctx, lp_answers *answers, lp_question quest
 
 lp_status lp_answers_fill(lp_context *ctx, lp_answers *answers, size_t index, const char *label) {
     return keep_label(ctx, answers, label, &answers->at[index]);
+}
+
+lp_status lp_answers_sign(lp_context *ctx, lp_answers *answers, size_t index,
+                          const char *annotator) {
+    return keep_annotator(ctx, answers, annotator, &answers->at[index]);
 }
 
 void lp_answers_sweep(lp_answers *answers) {
@@ -198,6 +214,10 @@ size_t lp_answers_row(const lp_answers *answers, size_t index) {
 
 const char *lp_answers_label(const lp_answers *answers, size_t index) {
     return answers->at[index].label;
+}
+
+const char *lp_answers_annotator(const lp_answers *answers, size_t index) {
+    return answers->at[index].annotator;
 }
 
 lp_purpose lp_answers_purpose(const lp_answers *answers, size_t index) {

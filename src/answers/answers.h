@@ -17,9 +17,13 @@ typedef struct lp_question {
     lp_purpose purpose;
     const char *const *extras; /* NULL, or a cell for each of the user's own columns. */
     lp_audit_pool pool;
+    const char *annotator; /* NULL if it is unsigned; see annotators.h. */
+    uint16_t slot;         /* Of its class, or 0; see slots.h. */
+    bool confirmed;        /* A person has looked at the answer a second time. */
 } lp_question;
 
-/* A row may come twice, as it does in the tutorial, but not with two different labels. */
+/* A row may come twice, as it does in the tutorial, but not with two different labels from one
+ * annotator. */
 struct lp_answers {
     lp_arena arena;
     lp_question *at;
@@ -35,10 +39,13 @@ struct lp_answers {
 
 LP_DEFINE_RELEASE(lp_answers)
 
-/* Appends a question with a copy of its label, without looking whether the row is there. */
+/* Appends a question with copies of its texts, without looking whether the row is there. */
 lp_status lp_answers_add(lp_context *ctx, lp_answers *answers, lp_question question);
 /* Answers or reopens the question at `index`. */
 lp_status lp_answers_fill(lp_context *ctx, lp_answers *answers, size_t index, const char *label);
+/* Signs the question at `index`, or with NULL unsigns it. */
+lp_status lp_answers_sign(lp_context *ctx, lp_answers *answers, size_t index,
+                          const char *annotator);
 /* Drops the questions whose row is LP_UNMATCHED; the others keep their order. */
 void lp_answers_sweep(lp_answers *answers);
 /* For each of the pool's rows, whether there is a question about it. */

@@ -1,5 +1,6 @@
 #include "answers/cells.h"
 
+#include "answers/slots.h"
 #include "base/ascii.h"
 #include "base/number.h"
 #include "dataset/fields.h"
@@ -11,8 +12,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const lp_known_column_names[] = {"row",     "label",       "fingerprint", "file",
-                                             "purpose", "content_key", "audit_pool"};
+const char *const lp_known_column_names[] = {"row",        "label",     "fingerprint",
+                                             "file",       "purpose",   "content_key",
+                                             "audit_pool", "annotator", "class_slot"};
+
+static const char confirmed[] = "confirmed";
 
 lp_known_column lp_known_column_of(const char *name) {
     lp_known_column column = 0;
@@ -112,12 +116,28 @@ void lp_print_key(FILE *stream, const lp_claim *claim) {
         fputs("-twin", stream);
 }
 
-lp_status lp_read_purpose(lp_context *ctx, const char *cell, lp_purpose *purpose) {
-    for (*purpose = LP_TRAIN; *cell && !lp_csv_is_named(cell, lp_purpose_names[*purpose]);)
-        if ((*purpose)++ == LP_MIXED)
-            return LP_FAIL(ctx, LP_BAD_INPUT, "the purpose is '%.40s', not train, audit or mixed",
-                           cell);
+lp_status lp_read_purpose(lp_context *ctx, const char *cell, lp_question *question) {
+    question->confirmed = lp_csv_is_named(cell, confirmed);
+    question->purpose = LP_TRAIN;
+    while (*cell && !question->confirmed &&
+           !lp_csv_is_named(cell, lp_purpose_names[question->purpose]))
+        if (question->purpose++ == LP_MIXED)
+            return LP_FAIL(ctx, LP_BAD_INPUT,
+                           "the purpose is '%.40s', not train, audit, mixed or confirmed", cell);
     return LP_OK;
+}
+
+const char *lp_purpose_cell(const lp_question *question) {
+    return question->confirmed && lp_question_trains(question)
+               ? confirmed
+               : lp_purpose_names[question->purpose];
+}
+
+lp_status lp_read_slot(lp_context *ctx, const char *cell, uint16_t *slot) {
+    size_t number = 0;
+    const bool read = lp_read_row_number(ctx, cell, &number) == LP_OK && number <= LP_LAST_SLOT;
+    *slot = read ? (uint16_t)number : 0;
+    return expect(ctx, read, cell, "a class's slot");
 }
 
 lp_status lp_read_pool(lp_context *ctx, const char *cell, lp_audit_pool *pool) {

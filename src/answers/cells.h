@@ -13,6 +13,8 @@ typedef enum lp_known_column {
     LP_PURPOSE_COLUMN,
     LP_KEY_COLUMN,
     LP_POOL_COLUMN,
+    LP_ANNOTATOR_COLUMN,
+    LP_SLOT_COLUMN,
     LP_KNOWN_COLUMNS
 } lp_known_column;
 
@@ -37,9 +39,12 @@ typedef struct lp_lost_line {
 lp_status lp_read_row_number(lp_context *ctx, const char *cell, size_t *number);
 lp_status lp_read_fingerprint(lp_context *ctx, const char *cell, lp_claim *claim);
 lp_status lp_read_key(lp_context *ctx, const char *cell, lp_claim *claim);
-lp_status lp_read_purpose(lp_context *ctx, const char *cell, lp_purpose *purpose);
+lp_status lp_read_purpose(lp_context *ctx, const char *cell, lp_question *question);
+lp_status lp_read_slot(lp_context *ctx, const char *cell, uint16_t *slot);
 lp_status lp_read_pool(lp_context *ctx, const char *cell, lp_audit_pool *pool);
 
+/* An answer that trains and is confirmed has a purpose of its own in the file. */
+const char *lp_purpose_cell(const lp_question *question);
 void lp_print_fingerprint(FILE *stream, const lp_claim *claim);
 void lp_print_key(FILE *stream, const lp_claim *claim);
 void lp_print_pool(FILE *stream, lp_audit_pool pool);

@@ -1,5 +1,7 @@
 #include "answers/log.h"
 
+#include "answers/annotators.h"
+#include "answers/slots.h"
 #include "base/lock.h"
 #include "base/names.h"
 
@@ -71,45 +73,71 @@ static void link_question(draft *d, size_t index) {
     *last = (uint32_t)index + 1;
 }
 
-/* Makes the draft's answers, with room for `more` questions. */
-static lp_status start_draft(lp_context *ctx, const lp_answer_log *log, size_t more, draft *d) {
-    LP_TRY(lp_answers_borrow(ctx, d->parsed ? d->parsed : log->answers, &d->answers));
-    LP_NEW(ctx, &d->arena, d->last, log->data->values.rows);
-    LP_NEW(ctx, &d->arena, d->earlier, d->answers->count + more);
+/* With room for `more` questions. */
+static lp_status link_all(lp_context *ctx, lp_arena *arena, size_t rows, size_t more, draft *d) {
+    LP_NEW(ctx, arena, d->last, rows);
+    LP_NEW(ctx, arena, d->earlier, d->answers->count + more);
     for (size_t i = 0; i < d->answers->count; i++)
         link_question(d, i);
     return LP_OK;
 }
 
-static lp_standing standing_of_question(const lp_question *question) {
+static lp_status start_draft(lp_context *ctx, const lp_answer_log *log, size_t more, draft *d) {
+    LP_TRY(lp_answers_borrow(ctx, d->parsed ? d->parsed : log->answers, &d->answers));
+    return link_all(ctx, &d->arena, log->data->values.rows, more, d);
+}
+
+lp_standing lp_question_standing(const lp_question *question) {
     return (lp_standing){.asked = true,
                          .purpose = question->purpose,
                          .label = question->label,
-                         .pool = question->pool};
+                         .pool = question->pool,
+                         .annotator = question->annotator,
+                         .slot = question->slot,
+                         .confirmed = question->confirmed};
 }
 
-static lp_standing standing_in(const draft *d, size_t row) {
+/* The row's next line that this annotator signed, from the one at `at` back; or 0. */
+static uint32_t next_line(const draft *d, uint32_t at, size_t row, const char *annotator) {
+    while (at && (d->answers->at[at - 1].row != row ||
+                  !lp_same_annotator(d->answers->at[at - 1].annotator, annotator)))
+        at = d->earlier[at - 1];
+    return at;
+}
+
+/* Who signed the lines that a change `by` somebody goes to. */
+static const char *signer_for(const draft *d, size_t row, const char *by) {
+    return lp_is_decision(by) || next_line(d, d->last[row], row, by) ? by : NULL;
+}
+
+static lp_standing standing_in(const draft *d, size_t row, const char *by) {
+    const char *signer = signer_for(d, row, by);
     lp_standing standing = {0};
-    for (uint32_t at = d->last[row]; at && !standing.label; at = d->earlier[at - 1])
-        standing = standing_of_question(&d->answers->at[at - 1]);
+    for (uint32_t at = d->last[row]; !standing.label && (at = next_line(d, at, row, signer));
+         at = d->earlier[at - 1])
+        standing = lp_question_standing(&d->answers->at[at - 1]);
     return standing;
 }
 
 /* A question that is taken back stays, without a row, until lp_answers_sweep. */
-static lp_status place(lp_context *ctx, draft *d, size_t row, lp_standing standing) {
-    if (standing.asked && !d->last[row]) {
-        LP_TRY(lp_answers_add(ctx, d->answers, (lp_question){.row = row}));
+static lp_status place(lp_context *ctx, draft *d, size_t row, const char *by,
+                       lp_standing standing) {
+    const char *signer = signer_for(d, row, by);
+    if (standing.asked && !next_line(d, d->last[row], row, signer)) {
+        LP_TRY(lp_answers_add(ctx, d->answers, (lp_question){.row = row, .annotator = signer}));
         link_question(d, d->answers->count - 1);
     }
-    for (uint32_t at = d->last[row]; at; at = d->earlier[at - 1]) {
+    for (uint32_t at = d->last[row]; (at = next_line(d, at, row, signer));
+         at = d->earlier[at - 1]) {
         lp_question *question = &d->answers->at[at - 1];
         question->row = standing.asked ? row : LP_UNMATCHED;
         question->purpose = standing.purpose;
         question->pool = standing.pool;
+        question->slot = standing.slot;
+        question->confirmed = standing.confirmed;
         LP_TRY(lp_answers_fill(ctx, d->answers, at - 1, standing.label));
+        LP_TRY(lp_answers_sign(ctx, d->answers, at - 1, standing.annotator));
     }
-    if (!standing.asked)
-        d->last[row] = 0;
     return LP_OK;
 }
 
@@ -181,18 +209,16 @@ static lp_status read_settled(lp_context *ctx, const lp_answer_log *log, const l
 
 /* Puts back the answers that were given here, were still there at the last look, and are gone. */
 static lp_status restore(lp_context *ctx, const lp_answer_log *log, draft *d) {
-    const char **then;
-    LP_NEW(ctx, &d->arena, then, log->data->values.rows);
-    for (size_t i = 0; i < log->answers->count; i++)
-        if (log->answers->at[i].label)
-            then[log->answers->at[i].row] = log->answers->at[i].label;
+    draft before = {.answers = log->answers};
+    LP_TRY(link_all(ctx, &d->arena, log->data->values.rows, 0, &before));
     const lp_change *changes = log->changes.data;
     for (size_t i = 0; i < count_changes(log); i++) {
         const lp_change *change = &changes[i];
-        if (!then[change->row] || standing_in(d, change->row).label ||
-            !same_answer(log, then[change->row], change->after.label))
+        const lp_standing then = standing_in(&before, change->row, change->by);
+        if (!then.label || standing_in(d, change->row, change->by).label ||
+            !same_answer(log, then.label, change->after.label))
             continue;
-        LP_TRY(place(ctx, d, change->row, change->after));
+        LP_TRY(place(ctx, d, change->row, change->by, then));
         d->restored++;
     }
     return LP_OK;
@@ -211,8 +237,9 @@ static void tell_changes(const lp_context *ctx, const lp_answer_log *log, const 
     size_t changed = 0;
     for (size_t i = 0; d->parsed && i < log->answers->count; i++) {
         const lp_question *known = &log->answers->at[i];
-        const char *now = standing_in(d, known->row).label;
-        if (!known->label || same_answer(log, known->label, now) || ++changed > MOST_NAMED)
+        const char *now = standing_in(d, known->row, known->annotator).label;
+        if (!known->label || !lp_same_annotator(known->annotator, log->annotator) ||
+            same_answer(log, known->label, now) || ++changed > MOST_NAMED)
             continue;
         if (now)
             lp_note(ctx, "%s: row %zu was changed elsewhere from '%s' to '%s'", log->path,
@@ -232,8 +259,18 @@ lp_standing lp_standing_of(const lp_answers *answers, size_t row) {
     lp_standing standing = {0};
     for (size_t i = 0; i < answers->count && !standing.label; i++)
         if (answers->at[i].row == row)
-            standing = standing_of_question(&answers->at[i]);
+            standing = lp_question_standing(&answers->at[i]);
     return standing;
+}
+
+lp_standing lp_standing_for(const lp_answers *answers, size_t row, const char *by) {
+    lp_standing own = {0}, other = {0};
+    for (const lp_question *q = answers->at; q < answers->at + answers->count && !own.label; q++)
+        if (q->row == row && lp_same_annotator(q->annotator, by))
+            own = lp_question_standing(q);
+        else if (q->row == row && !q->annotator && !other.label && !lp_is_decision(by))
+            other = lp_question_standing(q);
+    return own.asked ? own : other;
 }
 
 static lp_status refuse(lp_context *ctx, size_t row, const char *label) {
@@ -244,20 +281,34 @@ static lp_status refuse(lp_context *ctx, size_t row, const char *label) {
                    row, label);
 }
 
-static lp_status keep_text(lp_context *ctx, lp_arena *arena, const char **text) {
-    return *text ? lp_copy_text(ctx, arena, *text, text) : LP_OK;
+static lp_status keep_texts(lp_context *ctx, lp_arena *arena, lp_change *change) {
+    const char **texts[] = {&change->before.label, &change->before.annotator, &change->after.label,
+                            &change->after.annotator, &change->by};
+    for (size_t i = 0; i < LP_COUNT(texts); i++)
+        if (*texts[i])
+            LP_TRY(lp_copy_text(ctx, arena, *texts[i], texts[i]));
+    return LP_OK;
+}
+
+/* Classes that were met elsewhere have their slots before a change can bring new ones. */
+static lp_status fill_slots(lp_context *ctx, const lp_answer_log *log, lp_answers *answers) {
+    for (size_t i = 0; log->keeps_slots && i < answers->count; i++)
+        if (answers->at[i].label && !answers->at[i].slot)
+            return lp_slots_mark(ctx, log->data, &log->offers, answers);
+    return LP_OK;
 }
 
 /* Changes the draft, and lists in `made` what that came to. */
 static lp_status apply(lp_context *ctx, lp_answer_log *log, const lp_change *changes, size_t count,
                        draft *d, lp_buffer *made) {
+    LP_TRY(fill_slots(ctx, log, d->answers));
     for (size_t i = 0; i < count; i++) {
         lp_change change = changes[i];
         if (change.row >= log->data->values.rows)
             return LP_FAIL(ctx, LP_BAD_INPUT, "there is no row %zu: %s has rows 0 to %zu",
                            change.row, log->data->source, log->data->values.rows - 1);
         LP_TRY(lp_label_check(ctx, change.after.label));
-        const lp_standing now = standing_in(d, change.row);
+        const lp_standing now = standing_in(d, change.row, change.by);
         if (now.asked && !change.before.asked && !change.after.label)
             continue;
         if (!same_answer(log, now.label, change.before.label) &&
@@ -268,12 +319,15 @@ static lp_status apply(lp_context *ctx, lp_answer_log *log, const lp_change *cha
             change.after.pool = now.pool;
         }
         change.before = now;
-        LP_TRY(keep_text(ctx, &log->arena, &change.before.label));
-        LP_TRY(keep_text(ctx, &log->arena, &change.after.label));
-        LP_TRY(place(ctx, d, change.row, change.after));
+        if (!change.after.slot && same_answer(log, now.label, change.after.label))
+            change.after.slot = now.slot;
+        LP_TRY(keep_texts(ctx, &log->arena, &change));
+        LP_TRY(place(ctx, d, change.row, change.by, change.after));
         LP_TRY(lp_buffer_append(ctx, &log->arena, made, &change, sizeof change));
     }
     lp_answers_sweep(d->answers);
+    if (log->keeps_slots)
+        return lp_slots_mark(ctx, log->data, &log->offers, d->answers);
     return d->answers->count > LP_MOST_CLASSES ? lp_answers_check_classes(ctx, d->answers) : LP_OK;
 }
 
@@ -350,7 +404,8 @@ lp_status lp_log_undo(lp_context *ctx, lp_answer_log *log, lp_step step) {
     LP_NEW(ctx, &scratch, changes, step.count);
     for (size_t i = 0; i < step.count; i++) {
         const lp_change *made = &lp_log_changes(log, step)[step.count - 1 - i];
-        changes[i] = (lp_change){made->row, made->after, made->before};
+        changes[i] = (lp_change){
+            .row = made->row, .before = made->after, .after = made->before, .by = made->by};
     }
     return lp_log_change(ctx, log, changes, step.count, &step);
 }

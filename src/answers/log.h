@@ -11,17 +11,21 @@
 
 #include <sys/stat.h>
 
-/* How one row stands in the file. All zero is a row that is not there. */
+/* How one row stands in the file, for one annotator. All zero is a row that is not there. */
 typedef struct lp_standing {
     bool asked;
     lp_purpose purpose;
     const char *label;
     lp_audit_pool pool;
+    const char *annotator;
+    uint16_t slot;
+    bool confirmed;
 } lp_standing;
 
 typedef struct lp_change {
     size_t row;
     lp_standing before, after;
+    const char *by; /* It changes this annotator's line, or else an unsigned one. */
 } lp_change;
 
 typedef struct lp_answer_log {
@@ -36,6 +40,9 @@ typedef struct lp_answer_log {
     uint64_t hash;       /* Of the file's bytes that `answers` stands for. */
     mode_t mode;         /* The file's, in case it has to be made again. */
     lp_answers_printer printer;
+    const char *annotator; /* Hears of no changes to the lines of others. */
+    bool keeps_slots;      /* Classes get them, with these lp_offer in mind. */
+    lp_buffer offers;
 } lp_answer_log;
 
 /* The file need not exist, and with a NULL `path` there is none. It and `data` must outlive the
@@ -54,6 +61,10 @@ lp_status lp_log_change(lp_context *ctx, lp_answer_log *log, const lp_change *ch
                         lp_step *step);
 lp_status lp_log_undo(lp_context *ctx, lp_answer_log *log, lp_step step);
 
+lp_standing lp_question_standing(const lp_question *question);
+/* Of the line that a change `by` somebody would go to. */
+lp_standing lp_standing_for(const lp_answers *answers, size_t row, const char *by);
+/* In answers that are settled, or one annotator's. */
 lp_standing lp_standing_of(const lp_answers *answers, size_t row);
 
 static inline const lp_change *lp_log_changes(const lp_answer_log *log, lp_step step) {

@@ -1,8 +1,10 @@
 sources += files(
+  'annotators.c',
   'answers.c',
   'audit.c',
   'cells.c',
   'log.c',
   'read.c',
+  'slots.c',
   'write.c',
 )

@@ -1,6 +1,7 @@
 /* Reads all lines of an answers file, and then gives them to the rows that they are about. */
 #include "answers/file.h"
 
+#include "answers/annotators.h"
 #include "answers/audit.h"
 #include "answers/cells.h"
 #include "base/ascii.h"
@@ -184,7 +185,10 @@ static lp_status read_question(lp_context *ctx, const reader *r, size_t line) {
     const char *label = cell_of(r, line, r->known[LP_LABEL_COLUMN]);
     question->label = r->known[LP_KEY_COLUMN] != NO_COLUMN ? lp_unguard_label(label) : label;
     LP_TRY(lp_label_check(ctx, question->label));
-    LP_TRY(lp_read_purpose(ctx, cell_of(r, line, r->known[LP_PURPOSE_COLUMN]), &question->purpose));
+    LP_TRY(lp_read_purpose(ctx, cell_of(r, line, r->known[LP_PURPOSE_COLUMN]), question));
+    question->annotator = lp_unguard_label(cell_of(r, line, r->known[LP_ANNOTATOR_COLUMN]));
+    LP_TRY(lp_label_check(ctx, question->annotator));
+    LP_TRY(lp_read_slot(ctx, cell_of(r, line, r->known[LP_SLOT_COLUMN]), &question->slot));
     return lp_read_pool(ctx, cell_of(r, line, r->known[LP_POOL_COLUMN]), &question->pool);
 }
 
@@ -243,33 +247,46 @@ static void note_rounded_label(const lp_context *ctx, const reader *r) {
     }
 }
 
+/* Each row's last answer, and each answer's earlier one about its row; counted from 1. */
+typedef struct chains {
+    uint32_t *last, *earlier;
+} chains;
+
 static lp_status add_question(lp_context *ctx, const reader *r, size_t line, lp_classes *classes,
-                              const char **label_of) {
-    lp_question question = r->questions[line];
-    question.row = r->claims.at[line].row;
-    int32_t class;
-    LP_TRY(lp_classes_add(ctx, r->scratch, classes, question.label, &class));
-    if (class != LP_NO_CLASS) {
-        const char *earlier = label_of[question.row];
-        if (earlier && !lp_classes_agree(classes, earlier, question.label))
-            return LP_FAIL(ctx, LP_BAD_INPUT, "row %zu is answered twice, as '%s' and as '%s'",
-                           question.row, earlier, question.label);
-        label_of[question.row] = question.label;
+                              chains answered) {
+    lp_answers *answers = r->answers;
+    r->questions[line].row = r->claims.at[line].row;
+    LP_TRY(lp_classes_add(ctx, r->scratch, classes, r->questions[line].label, &(int32_t){0}));
+    LP_TRY(lp_answers_add(ctx, answers, r->questions[line]));
+    const lp_question *added = &answers->at[answers->count - 1];
+    if (!added->label)
+        return LP_OK;
+    for (uint32_t at = answered.last[added->row]; at; at = answered.earlier[at - 1]) {
+        const lp_question *other = &answers->at[at - 1];
+        if (!lp_same_annotator(other->annotator, added->annotator))
+            continue;
+        if (lp_classes_agree(classes, other->label, added->label))
+            return LP_OK;
+        return LP_FAIL(ctx, LP_BAD_INPUT, "row %zu is answered twice, as '%s' and as '%s'",
+                       added->row, other->label, added->label);
     }
-    return lp_answers_add(ctx, r->answers, question);
+    answered.earlier[answers->count - 1] = answered.last[added->row];
+    answered.last[added->row] = (uint32_t)answers->count;
+    return LP_OK;
 }
 
 static lp_status add_questions(lp_context *ctx, const reader *r) {
     lp_classes classes = {.exact = r->data->classes.exact};
-    const char **label_of;
-    LP_NEW(ctx, r->scratch, label_of, r->data->values.rows);
+    chains answered;
+    LP_NEW(ctx, r->scratch, answered.last, r->data->values.rows);
+    LP_NEW(ctx, r->scratch, answered.earlier, r->claims.count);
     for (size_t k = 0; k < r->claims.column_count; k++)
         LP_TRY(lp_texts_add(ctx, &r->answers->arena, &r->answers->field_names,
                             r->claims.columns[k]->name));
     for (size_t i = 0; i < r->claims.count; i++)
         LP_TRY(r->claims.at[i].row == LP_UNMATCHED
                    ? keep_lost(ctx, r, i)
-                   : blame(ctx, r, i, add_question(ctx, r, i, &classes, label_of)));
+                   : blame(ctx, r, i, add_question(ctx, r, i, &classes, answered)));
     return LP_OK;
 }
 

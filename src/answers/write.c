@@ -53,7 +53,7 @@ typedef struct layout {
     const lp_answers *answers;
     const lp_column *fields[LP_MOST_FIELDS], *id;
     size_t field_count;
-    bool has_pools;
+    bool has[LP_KNOWN_COLUMNS]; /* Of the columns after the key, those that any line fills. */
 } layout;
 
 static void print_cell(FILE *stream, const char *text) {
@@ -95,8 +95,9 @@ static lp_status print_header(lp_context *ctx, FILE *stream, const layout *l) {
         print_cell(stream, name);
     }
     print_cell(stream, lp_known_column_names[LP_KEY_COLUMN]);
-    if (l->has_pools)
-        print_cell(stream, lp_known_column_names[LP_POOL_COLUMN]);
+    for (lp_known_column column = LP_POOL_COLUMN; column < LP_KNOWN_COLUMNS; column++)
+        if (l->has[column])
+            print_cell(stream, lp_known_column_names[column]);
     for (size_t j = 0; j < l->answers->extra_columns.count; j++)
         print_cell(stream, l->answers->extra_columns.at[j]);
     fputc('\n', stream);
@@ -165,10 +166,16 @@ static void start_line(FILE *stream, size_t number, const lp_question *question)
 }
 
 static void end_line(FILE *stream, const layout *l, const lp_question *question) {
-    if (l->has_pools) {
+    if (l->has[LP_POOL_COLUMN]) {
         fputc(',', stream);
         lp_print_pool(stream, question->pool);
     }
+    if (l->has[LP_ANNOTATOR_COLUMN]) {
+        fputc(',', stream);
+        lp_print_label(stream, question->annotator);
+    }
+    if (l->has[LP_SLOT_COLUMN])
+        fprintf(stream, ",%.0u", question->slot); /* Nothing for 0. */
     for (size_t j = 0; j < l->answers->extra_columns.count; j++)
         print_cell(stream, question->extras ? question->extras[j] : NULL);
     fputc('\n', stream);
@@ -180,7 +187,7 @@ static void print_line(FILE *stream, const lp_answers_printer *p, const layout *
     const char *text = p->row_text.data;
     start_line(stream, question->row, question);
     fwrite(text + cells.start, 1, cells.middle - cells.start, stream);
-    print_cell(stream, lp_purpose_names[question->purpose]);
+    print_cell(stream, lp_purpose_cell(question));
     fwrite(text + cells.middle, 1, cells.end - cells.middle, stream);
     end_line(stream, l, question);
 }
@@ -196,9 +203,15 @@ static void print_lost_line(FILE *stream, const layout *l, const lp_lost_line *l
     }
     start_line(stream, lost->claim.number, &lost->question);
     print_before_purpose(stream, l, &lost->claim);
-    print_cell(stream, lp_purpose_names[lost->question.purpose]);
+    print_cell(stream, lp_purpose_cell(&lost->question));
     print_after_purpose(stream, l, &lost->claim, fields);
     end_line(stream, l, &lost->question);
+}
+
+static void make_room(layout *l, const lp_question *question) {
+    l->has[LP_POOL_COLUMN] |= question->purpose == LP_AUDIT;
+    l->has[LP_ANNOTATOR_COLUMN] |= !lp_label_is_blank(question->annotator);
+    l->has[LP_SLOT_COLUMN] |= question->slot > 0;
 }
 
 lp_status lp_answers_print(lp_context *ctx, lp_answers_printer *p, const lp_answers *answers) {
@@ -206,9 +219,10 @@ lp_status lp_answers_print(lp_context *ctx, lp_answers_printer *p, const lp_answ
     const size_t lost_count = answers->lost.size / sizeof *lost;
     layout l = {.data = p->data, .answers = answers, .id = lp_data_id(p->data)};
     l.field_count = lp_carried_columns(p->data, l.fields);
-    l.has_pools = lp_answers_tally(answers, LP_AUDIT).asked;
+    for (size_t i = 0; i < answers->count; i++)
+        make_room(&l, &answers->at[i]);
     for (size_t i = 0; i < lost_count; i++)
-        l.has_pools |= lost[i].question.purpose == LP_AUDIT;
+        make_room(&l, &lost[i].question);
     LP_TRY(describe_rows(ctx, p, &l));
     LP_AUTO(sink_close) sink out = {0};
     p->text.size = 0;

@@ -52,7 +52,8 @@ static lp_status split(cli *app, const known_options *known, int argc, char **ar
             const lp_setting *setting = known->settings[code - FIRST_CODE];
             if (optarg && !*optarg)
                 return LP_FAIL(&app->ctx, LP_BAD_OPTION, "--%s needs a value", setting->name);
-            cli_given *earlier = find_given(app, setting->name);
+            cli_given *earlier =
+                setting == cli_answers_settings ? NULL : find_given(app, setting->name);
             *(earlier ? earlier : &app->given[app->given_count++]) =
                 (cli_given){setting, optarg ? optarg : ""};
         }

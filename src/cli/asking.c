@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 enum { MEMBERS = 24, TEXT_LINES = 8, LEAST_LINES = 4, LEAST_COLUMNS = 20 };
-enum { END = -1, CTRL_C = 3, CTRL_D = 4, CTRL_Z = 26, ESCAPE = 27, DELETE = 127 };
+enum { CTRL_Z = 26 };
 
 /* Something that can be undone. */
 typedef struct deed {
@@ -24,13 +24,13 @@ typedef struct desk {
     lp_session *session;
     FILE *screen;
     lp_painter painter;
-    lp_snapshot now;
+    lp_overview now;
     lp_keys keys;
     bool *skipped;    /* For each row. */
     lp_buffer urgent; /* Rows to ask about before the others, the last first. */
     lp_buffer deeds;
     lp_doubts *doubts;
-    size_t checked, to_check; /* Of those. */
+    size_t checked; /* Of those. */
     char message[sizeof((lp_context){0}).message];
     struct termios before;
     bool raw;
@@ -53,29 +53,9 @@ static void desk_clear(desk *d) {
         fflush(d->screen);
         tcsetattr(STDIN_FILENO, TCSANOW, &d->before);
     }
-    lp_snapshot_clear(&d->now);
+    lp_overview_clear(&d->now);
     lp_doubts_free(d->doubts);
     lp_arena_clear(&d->arena);
-}
-
-static int read_byte(void) {
-    unsigned char byte;
-    return read(STDIN_FILENO, &byte, 1) == 1 && byte != CTRL_C && byte != CTRL_D ? byte : END;
-}
-
-/* Arrows and the like send ESC, a bracket and more, at once; none of that may pass for an answer.
- */
-static int read_key(const desk *d) {
-    fflush(d->screen);
-    int key = read_byte(), waiting = 0;
-    if (key != ESCAPE || ioctl(STDIN_FILENO, FIONREAD, &waiting) != 0 || !waiting)
-        return key;
-    key = read_byte();
-    if (key == '[' || key == 'O')
-        do
-            key = read_byte();
-        while (key != END && key < '@');
-    return key == END ? END : 0;
 }
 
 static cli_room measure(const desk *d) {
@@ -96,11 +76,11 @@ static void hear(void *user, const char *text) {
 
 /* The answer that is being checked, or NULL. */
 static const lp_doubt *doubt_shown(const desk *d) {
-    return d->checked < d->to_check ? &d->doubts->at[d->checked] : NULL;
+    return d->doubts && d->checked < d->doubts->count ? &d->doubts->at[d->checked] : NULL;
 }
 
 static bool is_waiting(const desk *d, size_t row) {
-    const lp_standing standing = lp_standing_of(d->now.answers, row);
+    const lp_standing standing = lp_standing_of(d->now.own, row);
     return standing.asked && !standing.label && standing.purpose != LP_MIXED && !d->skipped[row];
 }
 
@@ -112,16 +92,15 @@ static bool find_row(const desk *d, size_t *row) {
     for (size_t i = d->urgent.size / sizeof *row; i--;)
         if (is_waiting(d, *row = ((size_t *)d->urgent.data)[i]))
             return true;
-    for (size_t i = 0; i < d->now.answers->count; i++)
-        if (lp_question_is_open(&d->now.answers->at[i]) &&
-            !d->skipped[ *row = d->now.answers->at[i].row])
+    for (size_t i = 0; i < d->now.own->count; i++)
+        if (lp_question_is_open(&d->now.own->at[i]) && !d->skipped[ *row = d->now.own->at[i].row])
             return true;
     return false;
 }
 
 static lp_status draw_question(desk *d, size_t row) {
     lp_session *session = d->session;
-    const lp_standing standing = lp_standing_of(d->now.answers, row);
+    const lp_standing standing = lp_standing_of(d->now.own, row);
     int32_t rows[1 + MEMBERS] = {(int32_t)row};
     size_t count = MEMBERS, total;
     LP_TRY(lp_session_members(&d->ctx, session, row, rows + 1, &count, &total));
@@ -129,17 +108,19 @@ static lp_status draw_question(desk *d, size_t row) {
     cli_print_text(d->screen, lp_row_caption(session->data, row).text);
     if (total)
         fprintf(d->screen, " stands for %zu rows", total);
-    fprintf(d->screen, "%s  (%zu open)\n", standing.purpose == LP_AUDIT ? " is an audit row" : "",
-            lp_answers_open(d->now.answers));
-    if (doubt_shown(d) && standing.label)
-        lp_note(&d->ctx, "You said '%s'; the answers around it say '%s'. Space keeps yours",
-                standing.label, doubt_shown(d)->suggested);
+    fprintf(d->screen, "%s  (%zu to go)\n", standing.purpose == LP_AUDIT ? " is an audit row" : "",
+            lp_answers_open(d->now.own) + session->owed);
+    if (doubt_shown(d))
+        lp_note(&d->ctx,
+                "The answer is '%s'; the answers around it say '%s'. Space keeps it, Esc ends the "
+                "check",
+                doubt_shown(d)->label, doubt_shown(d)->suggested);
     return cli_draw_rows(&d->ctx, d->screen, &d->painter, rows, 1 + count, measure(d));
 }
 
 static lp_status draw_result(desk *d) {
     fprintf(d->screen, "\x1b[1mNo question is waiting\x1b[m  (%zu skipped)\n",
-            lp_answers_open(d->now.answers));
+            lp_answers_open(d->now.own));
     LP_AUTO(lp_fit_release) lp_fit *fit = NULL;
     LP_TRY(lp_session_result(&d->ctx, d->session, &fit));
     const lp_texts *names = &fit->classes.names;
@@ -158,19 +139,25 @@ static lp_status draw_result(desk *d) {
 }
 
 static void draw_keys(desk *d) {
-    for (size_t c = 0; c < d->now.sorted.names.count; c++) {
-        const char *name = d->now.sorted.names.at[c], key = lp_keys_find(&d->keys, name);
-        if (!key)
+    const lp_slots *slots = &d->now.slots;
+    size_t keyless = slots->classes.names.count;
+    for (const char *key = LP_SLOT_DIGITS; *key; key++) {
+        const char *name = lp_keys_label(&d->keys, *key);
+        if (!name || lp_classes_find(&slots->classes, name) == LP_NO_CLASS)
             continue;
-        fprintf(d->screen, "\x1b[7m %c \x1b[m ", key);
-        if (!lp_labels_agree(name, (char[2]){key}))
+        keyless--;
+        fprintf(d->screen, "\x1b[7m %c \x1b[m ", *key);
+        if (*name != *key)
             cli_print_text(d->screen, name);
         fputc(' ', d->screen);
     }
-    fprintf(d->screen,
-            "\n\x1b[2mEnter type a name   Space skip   / mixed   Backspace undo   Ctrl-C leave\n"
-            "+ ask %d more   ! check doubtful answers   # audit %d rows\x1b[m\n",
-            LP_MORE_QUESTIONS, LP_AUDIT_ROWS);
+    if (keyless)
+        fprintf(d->screen, "and %zu to type", keyless);
+    fprintf(
+        d->screen,
+        "\n\x1b[2mType a name (Tab: next)   Space skip   / mixed   Backspace undo   Ctrl-C leave\n"
+        "+ ask %d more   > find a class   ! doubts   # audit %d rows   ~ rename\x1b[m\n",
+        LP_MORE_QUESTIONS, LP_AUDIT_ROWS);
     cli_print_text(d->screen, d->message);
     fputs("\n> ", d->screen);
     *d->message = '\0';
@@ -188,31 +175,11 @@ static lp_status remember(desk *d, size_t row, lp_step step) {
 }
 
 static lp_status answer(desk *d, size_t row, const char *label) {
-    const lp_reply reply = {row, label, lp_standing_of(d->now.answers, row).label};
+    const lp_reply reply = {row, label, lp_standing_of(d->now.own, row).label};
     lp_step step;
     LP_TRY(lp_session_answer_all(&d->ctx, d->session, &reply, 1, &step));
     lp_note(&d->ctx, "Saved: row %zu is '%s'", row, label);
     return remember(d, row, step);
-}
-
-/* `key` is the name's first, or the Enter that asked for it. */
-static lp_status type_name(desk *d, size_t row, int key) {
-    char name[LP_LONGEST_LABEL + 1] = "";
-    size_t length = 0;
-    do {
-        if (key == DELETE || key == '\b')
-            while (length && (name[--length] & 0xc0) == 0x80) {
-            }
-        else if (key >= ' ' && length < LP_LONGEST_LABEL)
-            name[length++] = (char)key;
-        name[length] = '\0';
-        if (lp_is_utf8(name)) { /* A character may take several bytes to arrive. */
-            fputs("\r\x1b[KClass: ", d->screen);
-            cli_print_text(d->screen, name);
-        }
-        key = read_key(d);
-    } while (key != '\n' && key != ESCAPE && key != END);
-    return key == '\n' && !lp_label_is_blank(name) ? answer(d, row, name) : LP_OK;
 }
 
 static lp_status undo(desk *d) {
@@ -222,43 +189,57 @@ static lp_status undo(desk *d) {
     const deed last = ((deed *)d->deeds.data)[d->deeds.size / sizeof(deed)];
     d->skipped[last.row] = false;
     LP_TRY(lp_session_undo(&d->ctx, d->session, last.step));
+    if (d->checked && d->doubts && d->checked <= d->doubts->count &&
+        d->doubts->at[d->checked - 1].row == last.row)
+        d->checked--;
     lp_note(&d->ctx, "Undone");
     return lp_buffer_append(&d->ctx, &d->arena, &d->urgent, &last.row, sizeof last.row);
 }
 
-static lp_status ask_more(desk *d, size_t row, bool audit) {
-    lp_step step;
-    d->to_check = 0;
-    LP_TRY(audit ? lp_session_audit(&d->ctx, d->session, LP_AUDIT_ROWS, &step)
-                 : lp_session_ask(&d->ctx, d->session, LP_MORE_QUESTIONS, &step));
-    return remember(d, row, step);
+static bool pick(desk *d, const char *prompt, int key, cli_name *name) {
+    return cli_pick_class(d->screen, &d->now.slots.classes, prompt, key, name);
 }
 
-static lp_status check_doubts(desk *d) {
-    d->checked = d->to_check = 0;
+/* The keys that need no question. */
+static lp_status command(desk *d, int key, size_t row) {
+    lp_step step = {0};
+    cli_name name, other;
     lp_doubts_free(LP_TAKE(d->doubts));
-    LP_TRY(lp_session_doubts(&d->ctx, d->session, &d->doubts));
-    d->to_check = d->doubts->worth_checking;
-    return LP_OK;
+    d->checked = 0;
+    if (key == '!')
+        return lp_session_doubts(&d->ctx, d->session, &d->doubts);
+    if (key == '+')
+        lp_session_plan(d->session, LP_MORE_QUESTIONS);
+    if (key == '#')
+        LP_TRY(lp_session_audit(&d->ctx, d->session, LP_AUDIT_ROWS, &step));
+    if (key == '>' && pick(d, "Find more of", 0, &name))
+        LP_TRY(lp_session_find(&d->ctx, d->session, name.text, LP_MORE_QUESTIONS, &step));
+    if (key == '~' && pick(d, "Rename", 0, &name) && pick(d, "To", 0, &other)) {
+        LP_TRY(lp_session_rename(&d->ctx, d->session, name.text, other.text, &step));
+        lp_note(&d->ctx, "Saved: '%s' is now '%s'", name.text, other.text);
+    }
+    return step.count ? remember(d, row, step) : LP_OK;
 }
 
 static lp_status act(desk *d, int key, bool asking, size_t row) {
-    if (key == DELETE || key == '\b' || key == CTRL_Z)
+    if (key == CLI_BACKSPACE || key == CTRL_Z)
         return undo(d);
-    if (key == '+' || key == '#')
-        return ask_more(d, row, key == '#');
-    if (key == '!')
-        return check_doubts(d);
+    if (key && strchr("!+#>~\x1b", key))
+        return command(d, key, row);
     if (!asking || (key < ' ' && key != '\n'))
         return LP_OK;
+    if (key == ' ' && doubt_shown(d))
+        return answer(d, row, doubt_shown(d)->label);
     lp_step step = {0};
     if (key == '/')
         LP_TRY(lp_session_split(&d->ctx, d->session, row, &step));
     d->skipped[row] = key == ' ';
     if (key == ' ' || key == '/')
         return remember(d, row, step);
-    const char *label = lp_keys_label(&d->keys, (char)key);
-    return label ? answer(d, row, label) : type_name(d, row, key);
+    cli_name name;
+    if (lp_keys_label(&d->keys, key))
+        return answer(d, row, lp_keys_label(&d->keys, key));
+    return pick(d, "Class", key, &name) ? answer(d, row, name.text) : LP_OK;
 }
 
 /* A failure is shown, and the person goes on. */
@@ -268,9 +249,17 @@ static void show_failure(desk *d, lp_status status) {
 }
 
 static lp_status look(desk *d) {
-    LP_TRY(lp_session_look(&d->ctx, d->session, &d->now));
-    lp_keys_update(&d->keys, &d->now.classes);
+    LP_TRY(lp_session_overview(&d->ctx, d->session, &d->now));
+    d->keys = lp_keys_of(&d->now.slots);
     return LP_OK;
+}
+
+/* The next look takes in the questions that this adds. */
+static lp_status follow(desk *d) {
+    size_t skipped = 0;
+    for (size_t i = 0; i < d->now.own->count; i++)
+        skipped += lp_question_is_open(&d->now.own->at[i]) && d->skipped[d->now.own->at[i].row];
+    return lp_session_follow(&d->ctx, d->session, skipped, NULL);
 }
 
 lp_status cli_ask_by_keys(cli *app, lp_session *session, FILE *screen) {
@@ -284,12 +273,18 @@ lp_status cli_ask_by_keys(cli *app, lp_session *session, FILE *screen) {
     take_over(&d);
     for (;;) {
         size_t row = 0;
+        if (!find_row(&d, &row) && session->owed) {
+            show_failure(&d, follow(&d));
+            show_failure(&d, look(&d));
+        }
         const bool asking = find_row(&d, &row);
         fputs("\x1b[H\x1b[J", screen);
         show_failure(&d, asking ? draw_question(&d, row) : draw_result(&d));
         draw_keys(&d);
-        const int key = read_key(&d);
-        if (key == END)
+        fflush(screen);
+        show_failure(&d, follow(&d)); /* While the person is looking at the question. */
+        const int key = cli_read_key(screen);
+        if (key == CLI_END)
             return LP_OK;
         show_failure(&d, act(&d, key, asking, row));
         show_failure(&d, look(&d));

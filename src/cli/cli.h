@@ -47,7 +47,8 @@ struct cli {
     char **argv; /* All of it, NULL after the last. */
     const char **operands;
     size_t operand_count;
-    cli_given *given; /* A setting comes once, with the last text that it was given. */
+    /* A setting comes once, with the last text that it was given; only --answers may come again. */
+    cli_given *given;
     size_t given_count;
     cli_common common;
     double started, last_drawn;
@@ -118,8 +119,13 @@ extern const lp_setting cli_answers_settings[], cli_out_settings[]; /* Read with
 /* The recipe's options, overridden by those that were given. */
 lp_status cli_options(cli *app, lp_options *options);
 lp_status cli_options_variant(cli *app, size_t variant, lp_options *options);
-/* The path of --answers; a usage error if there is none. */
+/* The path of --answers; a usage error unless there is just one. */
 lp_status cli_answers_path(cli *app, const char **path);
+/* The lines of every --answers; NULL if there is none. Of several files, each signs its unsigned
+ * lines with its name. A note counts the rows that are disputed. */
+lp_status cli_read_answers(cli *app, const lp_data *data, lp_answers **answers);
+/* Fails if the outputs would replace one of those files. */
+lp_status cli_spare_answers(cli *app, const lp_outputs *outputs);
 /* Writes the answers file, and beside it a contact sheet of its open questions. */
 lp_status cli_write_questions(cli *app, const char *path, const lp_data *data,
                               const lp_answers *answers);

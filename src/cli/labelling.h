@@ -30,6 +30,20 @@ typedef struct cli_room {
 lp_status cli_draw_rows(lp_context *ctx, FILE *stream, const lp_painter *painter,
                         const int32_t *rows, size_t count, cli_room room);
 
+/* ---- picking.c ---- */
+
+enum { CLI_END = -1, CLI_ESCAPE = 27, CLI_BACKSPACE = 127 };
+
+typedef struct cli_name {
+    char text[LP_LONGEST_LABEL + 1];
+} cli_name;
+
+/* A byte from a terminal in raw mode; 0 for an arrow or the like. */
+int cli_read_key(FILE *screen);
+/* Lets the person type, from `key` on, until a class or a new name is picked, or none. */
+bool cli_pick_class(FILE *screen, const lp_classes *classes, const char *prompt, int key,
+                    cli_name *picked);
+
 /* ---- asking.c ---- */
 
 /* Asks on the terminal that standard input is, until the person leaves. */

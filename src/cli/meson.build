@@ -29,6 +29,7 @@ program_sources += files(
   'main.c',
   'messages.c',
   'out.c',
+  'picking.c',
   'piped.c',
   'sheet.c',
   'team.c',

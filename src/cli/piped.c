@@ -23,19 +23,19 @@ static char *trim(char *line) {
 
 lp_status cli_ask_by_lines(cli *app, lp_session *session, FILE *screen) {
     lp_context *ctx = &app->ctx;
-    LP_SNAPSHOT(start);
-    LP_TRY(lp_session_look(ctx, session, &start));
+    LP_OVERVIEW(start);
+    LP_TRY(lp_session_overview(ctx, session, &start));
     lp_painter painter;
     LP_TRY(lp_painter_new(ctx, &app->arena, session->data, &painter));
-    const size_t open = lp_answers_open(start.answers);
+    const size_t open = lp_answers_open(start.own);
     if (!open)
         lp_note(ctx, "%s: every question has its answer; a --budget above %zu asks more",
-                session->path, lp_answers_tally(start.answers, LP_TRAIN).asked);
+                session->path, lp_answers_tally(start.own, LP_TRAIN).asked);
     cli_clear_bar(app);
     LP_AUTO(free_line) char *line = NULL;
     for (size_t i = 0, number = 0, capacity = 0; number < open; i++) {
-        const size_t row = start.answers->at[i].row;
-        if (!lp_question_is_open(&start.answers->at[i]))
+        const size_t row = start.own->at[i].row;
+        if (!lp_question_is_open(&start.own->at[i]))
             continue;
         if (!app->common.quiet)
             LP_TRY(cli_draw_rows(ctx, screen, &painter, &(int32_t){(int32_t)row}, 1, room));

@@ -24,28 +24,36 @@ lp_status lp_album_image(lp_context *ctx, lp_arena *arena, const lp_album *album
     return lp_image_decode(ctx, arena, &input, &options, image);
 }
 
-lp_status lp_album_show(lp_context *ctx, const lp_album *album, size_t row, FILE *stream) {
-    enum { SIDE = 1024 };
+lp_status lp_album_fit(lp_context *ctx, lp_arena *arena, const lp_album *album, size_t row,
+                       size_t side, lp_image *small) {
+    LP_SCRATCH(scratch);
+    lp_image image;
+    LP_TRY(lp_album_image(ctx, &scratch, album, row, side, &image));
+    const lp_shape own = image.shape;
+    const size_t longer = lp_max(lp_max(own.height, own.width), side);
+    *small = (lp_image){.shape = {lp_ceil_div(own.height * side, longer),
+                                  lp_ceil_div(own.width * side, longer), own.channels}};
+    LP_NEW_GRID(ctx, arena, small->pixels, small->shape.height, small->shape.width * own.channels);
+    return lp_resize(ctx, &image, small->shape, small->pixels);
+}
+
+lp_status lp_album_show(lp_context *ctx, const lp_album *album, size_t row, size_t side,
+                        FILE *stream) {
+    enum { MOST_EXCESS = 8 }; /* A browser shrinks a picture by so much sooner than we recode it. */
     LP_SCRATCH(scratch);
     LP_INPUT(input);
     lp_image image;
     LP_TRY(lp_album_file(ctx, album, row, &input));
     LP_TRY(
         lp_image_decode(ctx, &scratch, &input, &(lp_image_options){.header_only = true}, &image));
-    if (image.suits_browsers) {
+    const lp_shape size = album->pictures[row].size;
+    if (image.suits_browsers && lp_max(size.height, size.width) <= MOST_EXCESS * side) {
         fwrite(input.head, 1, input.head_size, stream);
         return LP_OK;
     }
-    const lp_image_options options = lp_treatment_options(&album->treatment, SIDE);
-    LP_TRY(lp_image_decode(ctx, &scratch, &input, &options, &image));
-    const lp_shape own = image.shape;
-    const size_t longer = lp_max(lp_max(own.height, own.width), SIDE);
-    lp_image small = {.shape = {lp_ceil_div(own.height * SIDE, longer),
-                                lp_ceil_div(own.width * SIDE, longer), own.channels}};
-    LP_NEW_GRID(ctx, &scratch, small.pixels, small.shape.height, small.shape.width * own.channels);
-    LP_TRY(lp_resize(ctx, &image, small.shape, small.pixels));
     lp_buffer png;
-    LP_TRY(lp_image_encode(ctx, &scratch, &small, &png));
+    LP_TRY(lp_album_fit(ctx, &scratch, album, row, side, &image));
+    LP_TRY(lp_image_encode(ctx, &scratch, &image, &png));
     fwrite(png.data, 1, png.size, stream);
     return LP_OK;
 }

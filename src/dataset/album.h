@@ -40,8 +40,12 @@ lp_status lp_album_file(lp_context *ctx, const lp_album *album, size_t row, lp_i
  * no side below `least`; 0 asks for all of it. */
 lp_status lp_album_image(lp_context *ctx, lp_arena *arena, const lp_album *album, size_t row,
                          size_t least, lp_image *image);
-/* Writes a row's picture in a format that browsers show: its own file where that will do. */
-lp_status lp_album_show(lp_context *ctx, const lp_album *album, size_t row, FILE *stream);
+/* The same, shrunk until no side is longer than `side`. */
+lp_status lp_album_fit(lp_context *ctx, lp_arena *arena, const lp_album *album, size_t row,
+                       size_t side, lp_image *small);
+/* Writes it for a browser to show at up to that size: its own file where that will do. */
+lp_status lp_album_show(lp_context *ctx, const lp_album *album, size_t row, size_t side,
+                        FILE *stream);
 
 /* The album of some rows, or with NULL of the first. It lies in `arena`, but is to be closed too.
  */

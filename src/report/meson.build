@@ -1,4 +1,5 @@
 sources += files(
+  'agreement.c',
   'classify_page.c',
   'cluster_json.c',
   'cluster_page.c',

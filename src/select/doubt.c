@@ -1,4 +1,5 @@
-/* An answer is doubted as far as the committee, without that answer, favours another class. */
+/* An answer is doubted as far as the committee, without that answer, favours another class. One
+ * that a person has confirmed is not doubted at all. */
 #include "select/doubt.h"
 
 #include <math.h>
@@ -32,12 +33,19 @@ static lp_status rank(lp_context *ctx, const lp_fit *fit, size_t rows, lp_doubts
     for (size_t c = 0; c < fit->learned; c++)
         LP_TRY(lp_texts_add(ctx, &doubts->arena, &doubts->classes, fit->classes.names.at[c]));
     LP_NEW(ctx, &doubts->arena, doubts->at, held_out->rows);
+    LP_SCRATCH(scratch);
+    bool *confirmed;
+    LP_NEW(ctx, &scratch, confirmed, rows);
+    for (size_t i = 0; i < fit->answers->count; i++)
+        confirmed[fit->answers->at[i].row] |= fit->answers->at[i].confirmed;
     for (size_t row = 0; row < rows; row++) {
         if (fit->answer_of[row] == LP_NO_CLASS)
             continue;
         lp_doubt *doubt = &doubts->at[doubts->count];
         *doubt = judge(doubts, row, (size_t)fit->answer_of[row],
                        lp_float_row(held_out, doubts->count++), fit->learned);
+        if (confirmed[row])
+            *doubt = (lp_doubt){.row = row, .label = doubt->label, .suggested = doubt->label};
         doubts->strong += doubt->strong;
     }
     qsort(doubts->at, doubts->count, sizeof *doubts->at, by_doubt);

@@ -1,4 +1,8 @@
 sources += files(
+  'changes.c',
+  'classes.c',
+  'follow.c',
+  'listing.c',
   'options.c',
   'session.c',
   'stages.c',

@@ -1,5 +1,6 @@
 #include "session/session.h"
 
+#include "answers/annotators.h"
 #include "session/options.h"
 
 #include <string.h>
@@ -17,6 +18,7 @@ static lp_status open_session(lp_context *ctx, const lp_data *data, const lp_pre
     LP_NEW_OBJECT(ctx, s);
     pthread_mutex_init(&s->log_lock, NULL);
     pthread_mutex_init(&s->work_lock, NULL);
+    pthread_mutex_init(&s->follow_lock, NULL);
     s->data = data;
     s->work.prepared = prepared;
     LP_TRY(take_options(ctx, s, options));
@@ -52,6 +54,7 @@ void lp_session_free(lp_session *session) {
     lp_workspace_clear(&session->work);
     lp_prepared_free(session->own);
     lp_log_close(&session->log);
+    pthread_mutex_destroy(&session->follow_lock);
     pthread_mutex_destroy(&session->work_lock);
     pthread_mutex_destroy(&session->log_lock);
     lp_arena_clear(&session->arena);
@@ -68,13 +71,12 @@ lp_status lp_session_look(lp_context *ctx, lp_session *session, lp_snapshot *sna
     LP_SNAPSHOT(now);
     LP_HOLD(&session->log_lock);
     LP_TRY(lp_log_refresh(ctx, &session->log));
-    LP_TRY(lp_answers_copy(ctx, session->log.answers, &now.answers));
+    LP_TRY(lp_answers_settle(ctx, session->data, session->log.answers, &now.answers));
     now.version = session->log.version;
     lp_arena *arena = &now.answers->arena;
     now.classes.exact = session->data->classes.exact;
     for (size_t i = 0; i < now.answers->count; i++)
         LP_TRY(lp_classes_add(ctx, arena, &now.classes, now.answers->at[i].label, &(int32_t){0}));
-    LP_TRY(lp_classes_add_sorted(ctx, arena, &now.sorted, &now.classes));
     lp_snapshot_clear(snapshot);
     *snapshot = now;
     now.answers = NULL;
@@ -91,101 +93,11 @@ lp_status lp_session_version(lp_context *ctx, lp_session *session, size_t *versi
 lp_status lp_session_answers(lp_context *ctx, lp_session *session, lp_answers **answers) {
     LP_HOLD(&session->log_lock);
     LP_TRY(lp_log_refresh(ctx, &session->log));
-    return lp_answers_copy(ctx, session->log.answers, answers);
+    return lp_answers_settle(ctx, session->data, session->log.answers, answers);
 }
 
 lp_status lp_session_save(lp_context *ctx, lp_session *session, const char *path) {
     LP_HOLD(&session->log_lock);
     LP_TRY(lp_log_refresh(ctx, &session->log));
     return lp_answers_write(ctx, path, session->data, session->log.answers);
-}
-
-/* ---- Changing ---- */
-
-static lp_status change(lp_context *ctx, lp_session *session, const lp_change *changes,
-                        size_t count, lp_step *step) {
-    LP_HOLD(&session->log_lock);
-    lp_step made;
-    /* Nothing may fail once the file is written. */
-    LP_TRY(lp_buffer_reserve(ctx, &session->arena, &session->steps, sizeof made));
-    LP_TRY(lp_log_change(ctx, &session->log, changes, count, &made));
-    if (step)
-        *step = made;
-    if (made.count < count)
-        lp_note(ctx, "%zu of the new questions were there already", count - made.count);
-    return lp_buffer_append(ctx, &session->arena, &session->steps, &made,
-                            made.count ? sizeof made : 0);
-}
-
-lp_status lp_session_add(lp_context *ctx, lp_session *session, const lp_answers *questions,
-                         const lp_change *also, lp_step *step) {
-    LP_SCRATCH(scratch);
-    lp_change *changes;
-    size_t count = 0;
-    LP_NEW(ctx, &scratch, changes, questions->count + 1);
-    if (also)
-        changes[count++] = *also;
-    for (size_t i = 0; i < questions->count; i++)
-        changes[count++] = (lp_change){.row = questions->at[i].row,
-                                       .after = {.asked = true,
-                                                 .purpose = questions->at[i].purpose,
-                                                 .pool = questions->at[i].pool}};
-    return change(ctx, session, changes, count, step);
-}
-
-lp_status lp_session_answer_all(lp_context *ctx, lp_session *session, const lp_reply *replies,
-                                size_t count, lp_step *step) {
-    LP_SCRATCH(scratch);
-    lp_change *changes;
-    LP_NEW(ctx, &scratch, changes, count);
-    for (size_t i = 0; i < count; i++) {
-        const lp_reply *reply = &replies[i];
-        changes[i] = (lp_change){
-            .row = reply->row,
-            .before = {.asked = true, .label = lp_label_is_blank(reply->was) ? NULL : reply->was},
-            .after = {.asked = true,
-                      .label = lp_label_is_blank(reply->label) ? NULL : reply->label}};
-    }
-    return change(ctx, session, changes, count, step);
-}
-
-/* The row's answer when the file was last looked at. */
-static lp_status last_seen(lp_context *ctx, lp_arena *arena, lp_session *session, lp_reply *reply) {
-    LP_HOLD(&session->log_lock);
-    const char *label = lp_standing_of(session->log.answers, reply->row).label;
-    return label ? lp_copy_text(ctx, arena, label, &reply->was) : LP_OK;
-}
-
-lp_status lp_session_answer(lp_context *ctx, lp_session *session, size_t row, const char *label,
-                            lp_step *step) {
-    LP_SCRATCH(scratch);
-    lp_reply reply = {.row = row, .label = label};
-    LP_TRY(last_seen(ctx, &scratch, session, &reply));
-    return lp_session_answer_all(ctx, session, &reply, 1, step);
-}
-
-size_t lp_session_row(lp_session *session, lp_step step, size_t index) {
-    LP_HOLD(&session->log_lock);
-    return lp_log_changes(&session->log, step)[index].row;
-}
-
-lp_step lp_session_last_step(lp_session *session) {
-    LP_HOLD(&session->log_lock);
-    const size_t count = session->steps.size / sizeof(lp_step);
-    return count ? ((const lp_step *)session->steps.data)[count - 1] : (lp_step){0};
-}
-
-lp_status lp_session_undo(lp_context *ctx, lp_session *session, lp_step step) {
-    LP_HOLD(&session->log_lock);
-    lp_step *steps = session->steps.data;
-    const size_t count = session->steps.size / sizeof step;
-    size_t at = 0;
-    while (at < count && (steps[at].first != step.first || steps[at].count != step.count))
-        at++;
-    if (at == count)
-        return step.count ? LP_FAIL(ctx, LP_BAD_INPUT, "there is no such step to undo") : LP_OK;
-    LP_TRY(lp_log_undo(ctx, &session->log, step));
-    memmove(steps + at, steps + at + 1, (count - 1 - at) * sizeof step);
-    session->steps.size -= sizeof step;
-    return LP_OK;
 }

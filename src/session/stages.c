@@ -1,4 +1,5 @@
 /* The stages one call at a time, for callers that keep the answers themselves. */
+#include "answers/annotators.h"
 #include "select/select.h"
 #include "session/options.h"
 
@@ -12,15 +13,17 @@ lp_status lp_select(lp_context *ctx, const lp_prepared *prepared, const lp_optio
                     lp_answers *answers) {
     const lp_selector *method;
     LP_TRY(lp_options_check(ctx, options, prepared));
-    LP_TRY(lp_selector_for(ctx, options, answers, &method));
+    LP_AUTO(lp_answers_release) lp_answers *settled = NULL;
+    LP_TRY(lp_answers_settle(ctx, prepared->data, answers, &settled));
+    LP_TRY(lp_selector_for(ctx, options, settled, &method));
     LP_WORKSPACE(work, prepared);
     LP_AUTO(lp_fit_release) lp_fit *fit = NULL;
     if (method->needs_fit)
-        LP_TRY(lp_fit_new(ctx, &work, options, answers, &fit));
+        LP_TRY(lp_fit_new(ctx, &work, options, settled, &fit));
     const lp_query query = {.data = prepared->data,
                             .work = &work,
                             .options = options,
-                            .answers = answers,
+                            .answers = settled,
                             .fit = fit,
                             .wanted = options->budget};
     return lp_select_rows(ctx, method, query, answers);
@@ -30,8 +33,10 @@ lp_status lp_fit_answers(lp_context *ctx, const lp_prepared *prepared, const lp_
                          const lp_answers *answers, lp_fit **fit) {
     LP_TRY(lp_options_check(ctx, options, prepared));
     LP_WORKSPACE(work, prepared);
+    LP_AUTO(lp_answers_release) lp_answers *settled = NULL;
     LP_AUTO(lp_fit_release) lp_fit *made = NULL;
-    LP_TRY(lp_fit_new(ctx, &work, options, answers, &made));
+    LP_TRY(lp_answers_settle(ctx, prepared->data, answers, &settled));
+    LP_TRY(lp_fit_new(ctx, &work, options, settled, &made));
     LP_TRY(lp_fit_train(ctx, &work, options, made));
     *fit = LP_TAKE(made);
     return LP_OK;

@@ -111,14 +111,10 @@ lp_status lp_session_split(lp_context *ctx, lp_session *session, size_t row, lp_
     return lp_session_add(ctx, session, parts, &mixed, step);
 }
 
-lp_status lp_session_begin(lp_context *ctx, lp_session *session) {
-    LP_SNAPSHOT(now);
-    LP_TRY(lp_session_look(ctx, session, &now));
-    const size_t asked = lp_answers_tally(now.answers, LP_TRAIN).asked,
-                 budget = session->options.budget;
-    if (lp_answers_open(now.answers) || (asked >= budget && lp_answers_differ(now.answers)))
-        return LP_OK;
-    return lp_session_ask(ctx, session, asked < budget ? budget - asked : LP_MORE_QUESTIONS, NULL);
+lp_status lp_session_choose(lp_context *ctx, lp_session *session, size_t count,
+                            lp_answers *questions) {
+    LP_HOLD(&session->work_lock);
+    return choose(ctx, session, NULL, (lp_query){.wanted = count}, questions);
 }
 
 /* ---- Results ---- */
@@ -153,17 +149,27 @@ lp_status lp_session_doubts(lp_context *ctx, lp_session *session, lp_doubts **do
                           has_fit(ctx, session, &now) ? session->fit : NULL, doubts);
 }
 
-lp_status lp_session_fit(lp_context *ctx, lp_session *session, lp_fit **fit, size_t *version) {
+lp_status lp_session_progress(lp_context *ctx, lp_session *session, lp_fit **fit,
+                              lp_doubts **doubts, size_t *version) {
     LP_HOLD(&session->work_lock);
     LP_SNAPSHOT(now);
     LP_TRY(prepare_and_look(ctx, session, &now));
+    if (!lp_answers_differ(now.answers))
+        return LP_OK;
     LP_TRY(update_fit(ctx, session, &now));
-    LP_TRY(lp_fit_train(ctx, &session->work, &session->options, session->fit));
+    LP_TRY(
+        lp_doubts_find(ctx, &session->work, &session->options, now.answers, session->fit, doubts));
     *fit = lp_fit_share(session->fit);
     *version = now.version;
     return LP_OK;
 }
 
 lp_status lp_session_result(lp_context *ctx, lp_session *session, lp_fit **fit) {
-    return lp_session_fit(ctx, session, fit, &(size_t){0});
+    LP_HOLD(&session->work_lock);
+    LP_SNAPSHOT(now);
+    LP_TRY(prepare_and_look(ctx, session, &now));
+    LP_TRY(update_fit(ctx, session, &now));
+    LP_TRY(lp_fit_train(ctx, &session->work, &session->options, session->fit));
+    *fit = lp_fit_share(session->fit);
+    return LP_OK;
 }

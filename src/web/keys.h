@@ -1,23 +1,18 @@
-/* Which key answers which class; the page and the terminal share it. A class that is one letter or
- * digit has that key. Others get the digits in turn, which leaves the letters free for typing new
- * names, unless digits are classes themselves. A class keeps its key while any answer names it. */
+/* Which key answers which class; the page and the terminal share it. Only digits are keys, so that
+ * a name can always be typed, and a digit is none while it begins a longer name. */
 #pragma once
 
-#include "answers/answers.h"
+#include "answers/slots.h"
 
-#define LP_ANSWER_KEYS "1234567890abcdefghijklmnopqrstuvwxyz"
-
-/* All zero has no classes. */
+/* All zero has none. */
 typedef struct lp_keys {
-    char names[sizeof LP_ANSWER_KEYS - 1][LP_LONGEST_LABEL + 1]; /* Empty for a free key. */
-    bool digits_taken_for_names;
-    bool exact; /* As the classes are. */
+    const char *labels[LP_DIGIT_SLOTS]; /* By slot; they live as long as the slots. */
 } lp_keys;
 
-/* `classes` are all those that the answers name now. */
-void lp_keys_update(lp_keys *keys, const lp_classes *classes);
+/* While all classes are digits, a free digit answers itself. */
+lp_keys lp_keys_of(const lp_slots *slots);
 
-/* What the key answers, or NULL. A free digit answers itself, until digits stand for names. */
-const char *lp_keys_label(const lp_keys *keys, char key);
-/* The key of a class, or 0. */
-char lp_keys_find(const lp_keys *keys, const char *name);
+/* What the key answers, or NULL. */
+const char *lp_keys_label(const lp_keys *keys, int key);
+/* The key of the class in a slot, or 0. */
+char lp_keys_find(const lp_keys *keys, size_t slot);

@@ -123,7 +123,8 @@ static enum MHD_Result admit(lp_server *server, struct MHD_Connection *connectio
     const char *length = header(connection, "Content-Length");
     if (!is_from_own_page(connection) || !has_token(server, connection))
         return refuse(connection, MHD_HTTP_FORBIDDEN,
-                      "open the address that `labelprop label` printed, with its token");
+                      "Open the address that `labelprop label` printed, with its token. It prints "
+                      "a new one each time that it starts.");
     if (length && strtoull(length, NULL, 10) > LARGEST_BODY)
         return refuse(connection, MHD_HTTP_CONTENT_TOO_LARGE, "the request is too large");
     if (!route)
@@ -208,7 +209,11 @@ lp_status lp_server_start(lp_context *ctx, lp_session *session, uint16_t port, c
     LP_AUTO(lp_server_release) lp_server *s = NULL;
     LP_NEW_OBJECT(ctx, s);
     s->caller = *ctx;
-    s->site = (lp_site){session, s->token, command, .keys_lock = PTHREAD_MUTEX_INITIALIZER,
+    s->site = (lp_site){.session = session,
+                        .token = s->token,
+                        .command = command,
+                        .fit_lock = PTHREAD_MUTEX_INITIALIZER,
+                        .map_lock = PTHREAD_MUTEX_INITIALIZER,
                         .notes_lock = PTHREAD_MUTEX_INITIALIZER};
     const lp_rows rows = lp_all_rows(&session->data->values);
     LP_TRY(lp_rows_sample(ctx, &s->arena, &rows, MAPPED_ROWS, &s->site.mapped));
@@ -242,6 +247,9 @@ void lp_server_free(lp_server *server) {
         return;
     if (server->daemon)
         MHD_stop_daemon(server->daemon);
+    lp_fit_free(server->site.fit);
+    lp_arena_clear(&server->site.trend_arena);
+    lp_arena_clear(&server->site.map_arena);
     lp_arena_clear(&server->site.notes_arena);
     lp_arena_clear(&server->arena);
 }

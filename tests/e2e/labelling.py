@@ -1,10 +1,11 @@
-"""Drives `labelprop label`: its server, and its page in Chromium."""
+"""Drives `labelprop label`: its server, and its page in a browser."""
 
 import http.client
 import json
 import shutil
 import signal
 import subprocess
+import time
 from urllib.parse import urlsplit
 
 from support import PROGRAM, read_csv
@@ -50,14 +51,21 @@ class Server:
 
     def call(self, path, body=None, status=200):
         """The reply's JSON, or the message of a failure."""
-        got, reply = self.request(f"/{path}?{self.query}", body and json.dumps(body))
+        got, reply = self.request(
+            f"/{path}?{self.query}", None if body is None else json.dumps(body)
+        )
         assert got == status, reply
         return json.loads(reply) if status == 200 else reply.decode()
 
     def open_rows(self):
         while not (state := self.call("state"))["ready"]:
-            self.call("members")  # Waits for the work that is under way.
-        return [q["row"] for q in state["questions"] if not q["label"] and q["purpose"] != "mixed"]
+            time.sleep(0.02)
+        rows, labels, purposes = (state["own"][at::4] for at in range(3))
+        return [
+            row
+            for row, label, purpose in zip(rows, labels, purposes, strict=True)
+            if label < 0 and state["purposes"][purpose] != "mixed"
+        ]
 
     def answer(self, row, label, was=None, status=200):
         return self.call("answers", [{"row": row, "was": was, "label": label}], status)
@@ -73,35 +81,71 @@ def start_chromium():
     options.add_argument("--disable-background-networking")
     options.add_argument("--window-size=1366,900")
     options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
-    return webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+    browser = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+    browser.set_script_timeout(60)
+    return browser
 
 
 class Page:
     def __init__(self, browser, server):
-        self.browser = browser
-        browser.get(server.address)
+        self.browser, self.server = browser, server
+        self.reload()
+
+    def reload(self):
+        self.browser.get(self.server.address)
+        self.wait("$('body').dataset.current")
+
+    def resize(self, width, height):
+        """The viewport, in Chromium."""
+        size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+        self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
 
     def wait(self, expression):
         """The value of a JavaScript expression, once that is truthy."""
         return self.browser.execute_async_script(
             f"""const done = arguments[0], $ = (selector) => document.querySelector(selector);
-            (function check() {{
+            (function again() {{
               const value = {expression};
-              value ? done(value) : setTimeout(check, 5);
+              value ? done(value) : setTimeout(again, 5);
             }})();"""
         )
 
-    def press(self, *keys):
-        self.browser.switch_to.active_element.send_keys(*keys)
+    def all(self, selector, property="textContent"):
+        found = f"document.querySelectorAll({json.dumps(selector)})"
+        return self.wait(f"[...{found}].map((e) => e.{property})")
+
+    def perform(self, source, actions):
+        self.browser.execute("actions", {"actions": [{**source, "actions": actions}]})
+
+    def press(self, *keys, holding=None):
+        strokes = [(kind, key) for key in "".join(keys) for kind in ("keyDown", "keyUp")]
+        if holding:
+            strokes = [("keyDown", holding), *strokes, ("keyUp", holding)]
+        actions = [{"type": kind, "value": key} for kind, key in strokes]
+        self.perform({"type": "key", "id": "keys"}, actions)
+
+    def box(self, selector):
+        found = f"$({json.dumps(selector)})"
+        self.wait(f"{found} && [{found}.scrollIntoView({{block: 'nearest'}})]")
+        return self.wait(f"{found}?.getBoundingClientRect().toJSON()")
+
+    def click(self, selector, times=1, pointer="mouse"):
+        box = self.box(selector)
+        x, y = int(box["x"] + box["width"] / 2), int(box["y"] + box["height"] / 2)
+        press = [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
+        self.perform(
+            {"type": "pointer", "id": pointer, "parameters": {"pointerType": pointer}},
+            [{"type": "pointerMove", "x": x, "y": y, "duration": 0}, *press * times],
+        )
+        self.browser.execute("clearActionState", {})  # The next click is a first one again.
 
     def row(self):
         """The row that is being asked about."""
         return int(self.wait("$('.question')?.dataset.row"))
 
-    def settle(self):
-        """Waits until all is saved and the result on show is that of the answers."""
-        self.wait("$('body').dataset.current === 'true'")
+    def tiles(self, selector=""):
+        return [int(row) for row in self.all(f".tile{selector}", "dataset.row")]
 
-    def all(self, selector, property="textContent"):
-        script = f"return [...document.querySelectorAll(arguments[0])].map((e) => e.{property})"
-        return self.browser.execute_script(script, selector)
+    def settle(self):
+        """Waits until all is saved and what is on show follows from the answers."""
+        self.wait("$('body').dataset.current === 'true' && !$('.loading, .spinner')")

@@ -19,11 +19,12 @@ from labelling import Server, saved
 from support import PROGRAM, read_csv, write_csv
 
 JOB = ("digits", "--no-labels", "--answers", "a.csv")
+AT_ONCE = ("--select", "random")  # It does not follow the answers.
 
 
 @pytest.fixture
 def server(labelprop):
-    with Server(*JOB) as running:
+    with Server(*JOB, *AT_ONCE) as running:
         running.rows = running.open_rows()
         yield running
 
@@ -59,7 +60,12 @@ def test_a_request_needs_the_token_and_the_pages_own_host_and_origin(server):
 def test_no_file_is_served_and_bad_requests_change_nothing(server):
     for path in ("/a.csv", "/../a.csv", "/%2e%2e/a.csv", os.path.abspath("a.csv")):
         assert server.request(f"{path}?{server.query}")[0] == 404
-    for query in ('photo?with="a.csv"', "photo?with=0", "pictures?with=[-1]", "fields?with=[1347]"):
+    for query in (
+        'photo?with="a.csv"',
+        "photo?with=[0,99]",
+        "pictures?with=[-1]",
+        "fields?with=[1347]",
+    ):
         assert server.request(f"/{query}&{server.query}")[0] == 400
     target = f"/answers?{server.query}"
     assert server.request(target, "", **{"Content-Length": str(2**21)})[0] == 413
@@ -69,7 +75,9 @@ def test_no_file_is_served_and_bad_requests_change_nothing(server):
     for body in ("", "[", "[1]", '[{"row": 1347, "was": null, "label": "x"}]', '[{"row": 1}]'):
         assert server.request(target, body)[0] == 400
     assert "longer than" in server.answer(0, "x" * 256, status=409)
-    assert "no such step" in server.call("undo", [-1, 2], status=409)
+    assert server.call("undo", {})["changed"] == []
+    for path, body in (("list", {"dots": [9999]}), ("list", {"rows": [-1]}), ("rename", {})):
+        server.call(path, body, status=400)
     assert saved() == {}
 
 
@@ -124,9 +132,13 @@ def test_processes_that_write_at_once_keep_each_others_work(labelprop, server):
 
 
 def test_undo_spares_an_answer_that_was_changed_since(server):
-    step = server.answer(server.rows[0], "mine")["step"]
-    server.answer(server.rows[0], "theirs", was="mine")
-    assert "'theirs'" in server.call("undo", step, status=409)
+    server.answer(server.rows[1], "earlier")
+    server.answer(server.rows[0], "mine")
+    with Server(*JOB) as other:
+        other.open_rows()
+        other.answer(server.rows[0], "theirs", was="mine")
+    assert "'theirs'" in server.call("undo", {}, status=409)
+    assert server.call("undo", {})["changed"] == [server.rows[1]]
 
 
 def test_a_spreadsheets_stale_save_is_merged_and_told(server):
@@ -190,20 +202,39 @@ def test_the_terminal_has_the_pages_keys(labelprop):
     rows = list(saved("purpose"))
     assert terminal.row == rows[0] and "▀" in terminal.screen
     assert terminal.press("\x1b[A") == rows[0]
-    assert terminal.press("cax\x7ft\n") == rows[1]
+    assert terminal.press("cax\x7ft\n\n") == rows[1]
     assert terminal.press("1") == rows[2]
     assert saved() == {rows[0]: "cat", rows[1]: "cat"}
     assert terminal.press("\x7f") == rows[1] and saved() == {rows[0]: "cat"}
     assert terminal.press(" ") == rows[2]
-    assert terminal.press("\nbär\n") == rows[3]
+    assert terminal.press("\nbär\n\n") == rows[3]
     assert terminal.press("/") == list(saved("purpose"))[4]
     assert [terminal.press(key) for key in "122"][-1] is None and "rows  bär" in terminal.screen
     doubted = terminal.press("!")
-    terminal.press("\ndog\n")
-    assert saved()[doubted] == "dog"
+    terminal.press("cats\n\n")
+    assert saved()[doubted] == "cats"
+    kept = terminal.row
+    terminal.press(" ")
+    assert saved("purpose")[kept] == "confirmed"
+    terminal.press("~ca\t\nBÄR\n")
+    assert saved()[doubted] == "bär"
     assert terminal.press("+") == list(saved("purpose"))[7]
     audited = terminal.press("#")
     assert saved("purpose")[audited] == "audit"
     os.write(terminal.master, b"\x03")
     assert b"Answers" in terminal.process.communicate()[0] and terminal.process.returncode == 0
     assert termios.tcgetattr(terminal.slave)[3] & termios.ECHO
+
+
+def test_a_larger_budget_asks_more_while_questions_are_open(labelprop):
+    for budget in (5, 8):
+        assert (
+            labelprop.json("label", *JOB, "--terminal", "--budget", budget, input="")["open"]
+            == budget
+        )
+
+
+def test_a_digit_is_no_key_while_it_begins_a_name(labelprop):
+    with Server(*JOB, "--classes", "1, 2,12,junk") as server:
+        server.open_rows()
+        assert server.call("state")["keys"] == {"2": "2"}

@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 
+#include "answers/annotators.h"
 #include "base/names.h"
 #include "io/export.h"
 
@@ -42,10 +43,15 @@ static lp_status export_or_unwind(cli *app, const lp_data *data, const char *out
 }
 
 /* A person's answer takes the place of any other label. */
-static lp_status apply_answers(lp_context *ctx, const char *path, lp_data *data) {
+static lp_status apply_answers(cli *app, lp_data *data) {
+    lp_context *ctx = &app->ctx;
+    LP_AUTO(lp_answers_release) lp_answers *lines = NULL;
     LP_AUTO(lp_answers_release) lp_answers *answers = NULL;
-    LP_TRY(lp_answers_read(ctx, path, data, &answers));
-    LP_TRY(lp_data_add_input(ctx, data, path));
+    LP_TRY(cli_read_answers(app, data, &lines));
+    LP_TRY(lp_answers_settle(ctx, data, lines, &answers));
+    for (const cli_given *given = app->given; given < app->given + app->given_count; given++)
+        if (given->setting == cli_answers_settings)
+            LP_TRY(lp_data_add_input(ctx, data, given->text));
     LP_TRY(lp_data_make_labels(ctx, data));
     for (const lp_question *q = answers->at; q < answers->at + answers->count; q++) {
         if (!q->label)
@@ -73,7 +79,7 @@ static lp_status export_data(cli *app) {
     LP_TRY(cli_apply(app, cli_data_settings, &options));
     LP_TRY(lp_data_read(ctx, app->operands[0], &options, &data));
     if (cli_text(app, "answers"))
-        LP_TRY(apply_answers(ctx, cli_text(app, "answers"), data));
+        LP_TRY(apply_answers(app, data));
     LP_TRY(export_or_unwind(app, data, out));
     const size_t rows = data->values.rows, labelled = lp_data_labelled_rows(data);
     cli_row(app, "Rows", "%zu, of which %zu are labelled", rows, labelled);

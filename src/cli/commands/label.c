@@ -11,14 +11,20 @@
 typedef struct label_options {
     bool terminal;
     size_t port;
+    const char *classes, *annotator;
 } label_options;
 
-static const lp_setting settings[] = {{"terminal", NULL,
-                                       "ask in the terminal; from a pipe, read an answer a line",
-                                       LP_FIELD(FLAG, label_options, terminal)},
-                                      {"port", "N", "the page's port (any free one)",
-                                       LP_FIELD(COUNT, label_options, port), 0, UINT16_MAX},
-                                      {0}};
+static const lp_setting settings[] = {
+    {"terminal", NULL, "ask in the terminal; from a pipe, read an answer a line",
+     LP_FIELD(FLAG, label_options, terminal)},
+    {"port", "N", "the page's port (any free one)", LP_FIELD(COUNT, label_options, port), 0,
+     UINT16_MAX},
+    {"classes", "LIST", "classes to offer from the start, with commas between",
+     LP_FIELD(TEXT, label_options, classes)},
+    {"annotator", "NAME", "sign the answers, so that several people can share the work",
+     LP_FIELD(TEXT, label_options, annotator)},
+    {0},
+};
 
 static sem_t interrupted; /* A signal handler reaches nothing but a global. */
 
@@ -35,6 +41,13 @@ static void catch_interrupts(void) {
     sigaction(SIGTERM, &action, NULL);
 }
 
+static bool is_own(const lp_setting *setting) {
+    for (const lp_setting *own = settings; own->name; own++)
+        if (own == setting)
+            return true;
+    return false;
+}
+
 /* The arguments of the `run` that gives this session's result. */
 static lp_status run_command(cli *app, char *const **command) {
     const char **words;
@@ -45,7 +58,7 @@ static lp_status run_command(cli *app, char *const **command) {
     for (size_t i = 0; i < app->operand_count; i++)
         *words++ = app->operands[i];
     for (const cli_given *given = app->given; given < app->given + app->given_count; given++) {
-        if (strcmp(given->setting->name, "port") == 0)
+        if (is_own(given->setting))
             continue;
         LP_TRY(lp_format(&app->ctx, &app->arena, words++, "--%s", given->setting->name));
         if (given->setting->type != LP_SETTING_FLAG)
@@ -65,7 +78,7 @@ static lp_status ask_on_page(cli *app, lp_session *session, size_t port, FILE *s
             lp_server_address(server));
     fflush(screen);
     lp_context shared = lp_server_context(server);
-    LP_TRY(lp_context_adopt(ctx, &shared, lp_session_begin(&shared, session)));
+    LP_TRY(lp_context_adopt(ctx, &shared, lp_session_begin(&shared, session, false)));
     catch_interrupts();
     lp_server_ready(server);
     while (sem_wait(&interrupted) != 0) {
@@ -74,19 +87,20 @@ static lp_status ask_on_page(cli *app, lp_session *session, size_t port, FILE *s
 }
 
 static lp_status ask_in_terminal(cli *app, lp_session *session, FILE *screen) {
-    LP_TRY(lp_session_begin(&app->ctx, session));
-    if (!isatty(STDIN_FILENO))
+    const bool piped = !isatty(STDIN_FILENO);
+    LP_TRY(lp_session_begin(&app->ctx, session, piped));
+    if (piped)
         return cli_ask_by_lines(app, session, screen);
     catch_interrupts();
     return cli_ask_by_keys(app, session, screen);
 }
 
 static lp_status summarise(cli *app, lp_session *session) {
-    LP_SNAPSHOT(now);
-    LP_TRY(lp_session_look(&app->ctx, session, &now));
-    const size_t answered = lp_answers_tally(now.answers, LP_TRAIN).answered;
-    const size_t audited = lp_answers_tally(now.answers, LP_AUDIT).answered;
-    const size_t open = lp_answers_open(now.answers);
+    LP_OVERVIEW(now);
+    LP_TRY(lp_session_overview(&app->ctx, session, &now));
+    const size_t answered = lp_answers_tally(now.settled, LP_TRAIN).answered;
+    const size_t audited = lp_answers_tally(now.settled, LP_AUDIT).answered;
+    const size_t open = lp_answers_open(now.own);
     cli_row(app, "Answers", "%zu, in %s", answered, session->path);
     if (audited)
         cli_row(app, "Audited rows", "%zu", audited);
@@ -109,6 +123,9 @@ static lp_status label(cli *app) {
     LP_TRY(cli_read_data(app, 0, &data));
     LP_AUTO(lp_session_release) lp_session *session = NULL;
     LP_TRY(lp_session_open(&app->ctx, data, &options, path, &session));
+    if (own.annotator)
+        LP_TRY(lp_session_sign(&app->ctx, session, own.annotator));
+    LP_TRY(lp_session_offer(&app->ctx, session, own.classes));
     signal(SIGXFSZ, SIG_IGN); /* A quota is then an error like a full disk. */
     FILE *screen = app->common.json ? stderr : stdout;
     LP_TRY(own.terminal ? ask_in_terminal(app, session, screen)

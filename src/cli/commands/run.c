@@ -52,20 +52,19 @@ static lp_status write_out(cli *app, const char *folder, const lp_run *run, cons
     LP_TRY(lp_json_print(ctx, stream, result));
     LP_TRY(lp_outputs_open_in(ctx, &outputs, folder, "report.html", &stream));
     LP_TRY(lp_run_page(ctx, stream, &study, app->argv));
-    LP_TRY(lp_outputs_spare(ctx, &outputs, cli_text(app, "answers")));
+    LP_TRY(cli_spare_answers(app, &outputs));
     return cli_commit_results(app, run->data, &outputs);
 }
 
 static lp_status run_job(cli *app) {
     lp_context *ctx = &app->ctx;
-    const char *answers_path = cli_text(app, "answers"), *out = cli_text(app, "out");
+    const char *out = cli_text(app, "out");
     lp_options options;
     LP_TRY(cli_options(app, &options));
     LP_AUTO(lp_data_release) lp_data *data = NULL;
     LP_TRY(cli_read_data(app, 0, &data));
     LP_AUTO(lp_answers_release) lp_answers *answers = NULL;
-    if (answers_path)
-        LP_TRY(lp_answers_read(ctx, answers_path, data, &answers));
+    LP_TRY(cli_read_answers(app, data, &answers));
     const double read_seconds = lp_clock() - app->started;
     LP_AUTO(lp_session_release) lp_session *session = NULL;
     LP_TRY(lp_session_open(ctx, data, &options, NULL, &session));

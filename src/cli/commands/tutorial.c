@@ -92,6 +92,8 @@ static lp_status reproduce(cli *app) {
     const char *path = cli_text(app, "answers"), *out = cli_text(app, "out");
     tutorial_options options = {.percentile = 75};
     LP_TRY(cli_apply(app, settings, &options));
+    if (path)
+        LP_TRY(cli_answers_path(app, &path));
     LP_TUTORIAL(tutorial);
     LP_TRY(lp_tutorial_start(ctx, options.percentile, &tutorial));
     if (path && access(path, F_OK) != 0)

@@ -3,13 +3,17 @@
 "use strict";
 
 const POLL_MILLISECONDS = 1000;
+const STOPPED = "labelprop does not answer. If you have stopped it, run the same command again " +
+  "and open the new address that it prints.";
 const token = new URLSearchParams(location.search).get("token");
 
+const address = (path, argument) => `${path}?${new URLSearchParams(
+  argument === undefined ? { token } : { token, with: JSON.stringify(argument) })}`;
+
 async function request(path, argument, method = "GET") {
-  const text = JSON.stringify(argument);
-  const query = new URLSearchParams(method === "GET" && text ? { token, with: text } : { token });
-  const response = await fetch(`${path}?${query}`, method === "GET" ? {} : { method, body: text })
-    .catch(() => Promise.reject(new Error("labelprop does not answer; start it again")));
+  const response = await (method === "GET" ? fetch(address(path, argument))
+    : fetch(address(path), { method, body: JSON.stringify(argument) }))
+    .catch(() => Promise.reject(new Error(STOPPED)));
   if (!response.ok) throw new Error(await response.text());
   return response;
 }
@@ -20,82 +24,95 @@ const afterFrame = () => new Promise((done) => requestAnimationFrame(() => setTi
 
 // Runs `job` for every call, but never twice at once: calls that come meanwhile make one more run.
 function coalesced(job) {
-  let running = false, wanted = false;
-  return async () => {
+  let wanted = false;
+  async function run() {
     wanted = true;
-    if (running) return;
-    running = true;
+    if (run.running) return;
+    run.running = true;
     while (wanted) {
       wanted = false;
-      await job().catch((error) => store.onNotice(error.message));
+      await job().catch((error) => error.message !== STOPPED && store.onNotice(error.message));
     }
-    running = false;
-  };
+    run.running = false;
+  }
+  return run;
 }
 
 const store = {
   pool: null,
-  state: { version: 0, ready: false, questions: [], classes: [], keys: {}, notes: [] },
-  questions: new Map(), // By row, with the unsaved changes laid over the saved ones.
-  unsaved: [], // For each request under way, its [{row, label}].
+  state: { version: 0, ready: false, owed: 0, classes: [], keys: {}, notes: [], checked: 0 },
+  disputes: [], // [{row, votes}]
+  classes: new Map(), // By name.
+  saved: new Map(), // This person's questions by row: {row, label, purpose, confirmed}.
+  questions: new Map(), // The same, with the unsaved changes laid over them.
+  settled: new Map(), // The label of each row on which others have a say; null if it is disputed.
+  unsaved: [], // For each request under way, what it changes in the questions.
   failure: "", // Why the last change was not saved.
   offline: "", // Why the last look at the server failed.
-  members: new Map(), // By the row of their question.
-  mappedQuestions: [], // For each row of the map, the row of its question.
+  members: new Map(), // By the row of their question: {size, sample, mapped}.
   map: null,
   result: null,
   onChange() {},
   onNotice() {},
 };
 
+const isOpen = (question) => question?.label === null && question.purpose !== "mixed";
+const ownLabel = (row) => store.questions.get(row)?.label ?? null;
+const settledLabel = (row) => (store.settled.has(row) ? store.settled.get(row) : ownLabel(row));
+
 function overlay() {
-  store.questions = new Map(store.state.questions.map((question) => [question.row, question]));
-  for (const { row, label } of store.unsaved.flat())
-    store.questions.set(row, { purpose: "train", ...store.questions.get(row), row, label });
+  store.questions = store.unsaved.length ? new Map(store.saved) : store.saved;
+  for (const change of store.unsaved.flat())
+    store.questions.set(change.row, { purpose: "train", ...store.questions.get(change.row), ...change });
 }
 
-const isOpen = (question) => question?.label === null && question.purpose !== "mixed";
-const training = (state) => state.questions.filter((question) => question.purpose === "train");
-const trainingRows = (state) => training(state).map((question) => question.row).join();
+const loadMembers = coalesced(async () => {
+  const rows = [...store.saved.values()].filter((q) => isOpen(q) && q.purpose === "train")
+    .map((question) => question.row).filter((row) => !store.members.has(row));
+  if (!rows.length) return;
+  for (const members of await getJson("members", rows.slice(0, store.pool.most_rows)))
+    store.members.set(members.row, members);
+  store.onChange();
+  loadMembers();
+});
 
-const loadHeirs = coalesced(async () => {
-  const { clusters, mapped } = await getJson("members");
-  store.members = new Map(clusters.map((cluster) => [cluster.row, cluster]));
-  store.mappedQuestions = mapped.map((cluster) => clusters[cluster].row);
+const loadResult = coalesced(async () => {
+  await afterFrame(); // The fit takes every core, so the next question is painted first.
+  store.result = await getJson("result");
   store.onChange();
   store.map ??= await getJson("map");
   store.onChange();
 });
 
-const loadResult = coalesced(async () => {
-  await afterFrame(); // The fit takes every core, so the next question is painted first.
-  const answered = training(store.state).filter((question) => question.label !== null);
-  const enough = new Set(answered.map((question) => question.label)).size > 1;
-  const seen = new Set(answered.map((question) => question.row));
-  store.result = enough ? { ...(await getJson("result")), seen } : null;
-  store.onChange();
-});
+// Long lists come flat, as so many numbers for each row.
+function unpack(numbers, width, take) {
+  for (let at = 0; at < numbers.length; at += width) take(...numbers.slice(at, at + width));
+}
 
 function accept(state) {
-  const before = store.state;
+  const before = store.state, name = (index) => state.classes[index]?.name ?? null;
   if (state.version < before.version) return;
   state.notes.slice(before.notes.length).forEach((note) => store.onNotice(note));
-  store.state = state;
+  Object.assign(store, { state, saved: new Map(), settled: new Map() });
+  store.classes = new Map(state.classes.map((found) => [found.name, found]));
+  unpack(state.own, 4, (row, label, purpose, confirmed) => store.saved.set(row,
+    { row, label: name(label), purpose: state.purposes[purpose], confirmed: confirmed > 0 }));
+  unpack(state.settled, 2, (row, label) => store.settled.set(row, name(label)));
+  store.disputes = state.agreement.disputed.map((row, i) => ({ row, votes: state.agreement.votes[i] }));
+  for (const { row } of store.disputes) store.settled.set(row, null);
   if (!state.ready) return;
-  if (!before.ready || trainingRows(state) !== trainingRows(before)) loadHeirs();
+  loadMembers();
   if (!before.ready || state.version !== before.version) loadResult();
 }
 
 async function look() {
-  const { version, ready } = store.state;
-  const wasOffline = store.offline;
+  const { version, ready } = store.state, wasOffline = store.offline;
   let state = null;
   try {
-    state = await getJson("state", ready ? version : 0);
+    state = await getJson("state", ready && !wasOffline ? version : 0);
     store.offline = "";
   } catch (error) {
     store.offline = error.message;
-    if (store.offline !== wasOffline) store.onNotice(store.offline);
   }
   if (state) accept(state);
   overlay();
@@ -107,17 +124,19 @@ async function poll() {
   setTimeout(poll, store.state.ready ? POLL_MILLISECONDS : POLL_MILLISECONDS / 10);
 }
 
-// Resolves to the step that would undo the change, or to null if it was not made.
+let lastInOrder = Promise.resolve();
+
+// Is sent after the answers before it. Resolves to the rows that it changed, or to null if it failed.
 async function post(path, argument, shown = []) {
+  const earlier = lastInOrder;
   store.unsaved.push(shown);
   overlay();
   try {
-    const ready = await argument;
-    if (!ready) return null;
-    const state = await getJson(path, ready, "POST");
+    await earlier;
+    const state = await getJson(path, argument, "POST");
     accept(state);
     store.failure = "";
-    return state.step;
+    return state.changed;
   } catch (error) {
     store.failure = error.message;
     store.onNotice(`Not saved: ${error.message}`);
@@ -130,9 +149,5 @@ async function post(path, argument, shown = []) {
   }
 }
 
-let lastInOrder = Promise.resolve();
-
 // Answers and undos reach the server in the order of the keys, and never wait for slower work.
-function postInOrder(path, argument, shown) {
-  return (lastInOrder = post(path, lastInOrder.then(() => argument), shown));
-}
+const postInOrder = (...parts) => (lastInOrder = post(...parts));
