@@ -1,6 +1,7 @@
 #include "render/dendrogram.h"
 
 #include "base/sets.h"
+#include "render/page.h"
 
 #include <math.h>
 #include <string.h>
@@ -78,12 +79,12 @@ lp_status lp_dendrogram_write(lp_context *ctx, FILE *stream, const lp_partition 
         .mark = LP_MARK_SEGMENTS, .count = points, .x = x, .y = y, .classes = paints};
     const char *title;
     LP_TRY(lp_format(ctx, &scratch, &title, "The last %zu merges", count / 2));
-    return lp_plot_write(ctx, stream,
-                         &(lp_plot){.title = title,
-                                    .x = {.bare = true},
-                                    .y = {.title = "Height"},
-                                    .series = &series,
-                                    .series_count = 1,
-                                    .width = width,
-                                    .height = 320});
+    return lp_page_plot(ctx, stream,
+                        &(lp_plot){.title = title,
+                                   .x = {.bare = true},
+                                   .y = {.title = "Height"},
+                                   .series = &series,
+                                   .series_count = 1,
+                                   .width = width,
+                                   .height = 320});
 }

@@ -5,7 +5,13 @@
 
 #include <math.h>
 
-enum { NOISE = LP_COLOURS, MOST_MARKERS = 30, LONGEST_NAME = 16, LINE_HEIGHT = 16 };
+enum {
+    NOISE = LP_COLOURS,
+    MOST_MARKERS = 30,
+    LONGEST_NAME = 28,
+    LINE_HEIGHT = 16,
+    MOST_LINES_AWAY = 2
+};
 
 static const char ink[] = "#222";
 
@@ -136,37 +142,54 @@ static void draw_centres(const lp_frame *frame, const lp_series *series) {
             draw_centre(frame->stream, place(frame, series->x[i], series->y[i]));
 }
 
-/* Names are bold, and a little larger than other text. */
-static double half_name(const lp_frame *frame, size_t index) {
-    return 4 + 0.64 * lp_text_width(frame->plot->class_names[index], LONGEST_NAME);
+typedef struct name_box {
+    point at;
+    double half; /* Of its width. */
+} name_box;
+
+/* Finds it the nearest free line, up or down. */
+static bool find_room(const lp_frame *frame, const name_box *placed, size_t count, name_box *box) {
+    const double middle = box->at.y;
+    for (int try = 0; try <= 2 * MOST_LINES_AWAY; try++) {
+        const int lines = (try + 1) / 2;
+        box->at.y = middle + (try % 2 ? -lines : lines) * (LINE_HEIGHT + 1);
+        bool clear = shows(frame, box->at);
+        for (size_t j = 0; clear && j < count; j++)
+            clear = fabs(placed[j].at.y - box->at.y) >= LINE_HEIGHT ||
+                    fabs(placed[j].at.x - box->at.x) >= placed[j].half + box->half;
+        if (clear)
+            return true;
+    }
+    return false;
 }
 
-static point place_name(const lp_frame *frame, const lp_series *series, size_t index) {
-    const point at = place(frame, series->x[index], series->y[index]);
-    const double half = half_name(frame, index);
-    return (point){fmin(fmax(at.x, frame->x.from + half), frame->x.to - half), at.y};
-}
-
-static void draw_names(const lp_frame *frame, const lp_series *series) {
-    for (size_t i = 0; i < series->count; i++) {
-        const point at = place_name(frame, series, i);
-        bool clear = shows(frame, at);
-        for (size_t j = 0; clear && j < i; j++) {
-            const point other = place_name(frame, series, j);
-            clear = !(fabs(other.y - at.y) < LINE_HEIGHT + 2 &&
-                      fabs(other.x - at.x) < half_name(frame, i) + half_name(frame, j));
-        }
-        if (!clear)
+/* Names are bold. Where colours repeat, they are smaller, and framed in their class's. */
+static lp_status draw_names(lp_context *ctx, const lp_frame *frame, const lp_series *series) {
+    const bool many = series->count > LP_COLOURS;
+    const int size = many ? 11 : 13;
+    LP_SCRATCH(scratch);
+    name_box *placed;
+    LP_NEW(ctx, &scratch, placed, series->count);
+    for (size_t i = 0, count = 0; i < series->count; i++) {
+        const char *name = frame->plot->class_names[i];
+        name_box box = {.at = place(frame, series->x[i], series->y[i])};
+        if (!shows(frame, box.at))
             continue;
-        fprintf(
-            frame->stream,
-            "<rect x='%.1f' y='%.1f' width='%.1f' height='%d' rx='4' fill='#fff' opacity='.85'/>"
-            "<text x='%.1f' y='%.1f' text-anchor='middle' font-weight='bold' font-size='13'>",
-            at.x - half_name(frame, i), at.y - LINE_HEIGHT / 2.0, 2 * half_name(frame, i),
-            LINE_HEIGHT, at.x, at.y + 4.5);
-        lp_escape_cut(frame->stream, frame->plot->class_names[i], LONGEST_NAME);
+        box.half = 4 + 0.049 * size * lp_text_width(name, LONGEST_NAME);
+        box.at.x = fmin(fmax(box.at.x, frame->x.from + box.half), frame->x.to - box.half);
+        if (!find_room(frame, placed, count, &box))
+            continue;
+        placed[count++] = box;
+        fprintf(frame->stream,
+                "<rect x='%.1f' y='%.1f' width='%.1f' height='%d' rx='4' fill='#fff' opacity='.85' "
+                "stroke='%s'/>"
+                "<text x='%.1f' y='%.1f' text-anchor='middle' font-weight='bold' font-size='%d'>",
+                box.at.x - box.half, box.at.y - LINE_HEIGHT / 2.0, 2 * box.half, LINE_HEIGHT,
+                many ? lp_colour(i) : "none", box.at.x, box.at.y + 0.35 * size, size);
+        lp_escape_cut(frame->stream, name, LONGEST_NAME);
         fputs("</text>\n", frame->stream);
     }
+    return LP_OK;
 }
 
 static void draw_segments(const lp_frame *frame, const lp_series *series) {
@@ -235,8 +258,7 @@ lp_status lp_marks_draw(lp_context *ctx, const lp_frame *frame, const lp_series 
         draw_centres(frame, series);
         break;
     case LP_MARK_NAMES:
-        draw_names(frame, series);
-        break;
+        return draw_names(ctx, frame, series);
     case LP_MARK_SEGMENTS:
         draw_segments(frame, series);
         break;

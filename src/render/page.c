@@ -6,13 +6,14 @@
 
 #include <inttypes.h>
 #include <libgen.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
 extern const char lp_page_css[];
 
-enum { ROW_WIDTH = 64, MOST_FIELDS = 12 };
+enum { ROW_WIDTH = 64, MOST_FIELDS = 12, NARROW_WIDTH = 400 };
 
 static void write_element(FILE *stream, const char *tag, const char *text) {
     fprintf(stream, "<%s>", tag);
@@ -66,6 +67,20 @@ void lp_page_figure(FILE *stream, const char *title, const char *format, ...) {
     va_end(arguments);
     write_element(stream, "small", title);
     fputs("</div>\n", stream);
+}
+
+lp_status lp_page_plot(lp_context *ctx, FILE *stream, const lp_plot *plot) {
+    if (plot->width <= LP_HALF_WIDTH)
+        return lp_plot_write(ctx, stream, plot);
+    lp_plot narrow = *plot;
+    narrow.width = NARROW_WIDTH;
+    narrow.height = plot->y.name_count ? plot->height : fmin(plot->height, NARROW_WIDTH);
+    fputs("<div class='broad'>", stream);
+    LP_TRY(lp_plot_write(ctx, stream, plot));
+    fputs("</div><div class='narrow'>", stream);
+    LP_TRY(lp_plot_write(ctx, stream, &narrow));
+    fputs("</div>\n", stream);
+    return LP_OK;
 }
 
 static void write_base64(FILE *stream, const uint8_t *bytes, size_t size) {

@@ -1,5 +1,5 @@
 /* A report: one HTML file that needs nothing else, and prints well. Plots and tables are written
- * straight to its stream, by lp_plot_write and lp_table_write. All text is escaped here. */
+ * straight to its stream, by lp_page_plot and lp_table_write. All text is escaped here. */
 #pragma once
 
 #include "render/picture.h"
@@ -35,6 +35,9 @@ void lp_page_grid_begin(FILE *stream);
 void lp_page_grid_end(FILE *stream);
 /* Plots of these widths fill a line alone, in twos and in threes. */
 enum { LP_FULL_WIDTH = 890, LP_HALF_WIDTH = 440, LP_THIRD_WIDTH = 290 };
+
+/* One that is too wide for a phone is drawn a second time, to be shown there instead. */
+lp_status lp_page_plot(lp_context *ctx, FILE *stream, const lp_plot *plot);
 
 /* A headline figure, for a grid. */
 void lp_page_figure(FILE *stream, const char *title, const char *format, ...) LP_PRINTF(3);

@@ -83,10 +83,14 @@ static void widen(lp_scale *scale, double units) {
     scale->high += extra;
 }
 
-static double widest(const lp_ticks *ticks) {
+static double tick_room(double width) {
+    return fmin(WIDEST_TICK, 0.55 * width);
+}
+
+static double widest(const lp_ticks *ticks, double room) {
     double width = 0;
     for (size_t i = 0; i < ticks->count; i++)
-        width = fmax(width, fmin(lp_text_width(ticks->texts[i], SIZE_MAX), WIDEST_TICK));
+        width = fmax(width, fmin(lp_text_width(ticks->texts[i], SIZE_MAX), room));
     return width;
 }
 
@@ -96,7 +100,7 @@ static void lay_out(lp_frame *frame, double width, double height, lp_ticks *x, l
     frame->y.to = EDGE + (plot->title ? LINE : 0);
     frame->y.from = height - EDGE - (plot->x.title ? LINE : 0) - (plot->x.bare ? 0 : LINE);
     lp_scale_ticks(&frame->y, y_gap, y);
-    frame->x.from = EDGE + (plot->y.title ? LINE : 0) + widest(y);
+    frame->x.from = EDGE + (plot->y.title ? LINE : 0) + widest(y, tick_room(width));
     frame->x.to = width - (has_bars(plot) ? BAR_VALUE : 0) - (plot->x.bare ? EDGE : 2 * EDGE);
     if (plot->same_scale) {
         frame->x.from += plot->y.bare ? 0 : EDGE; /* A tick may gain a digit. */
@@ -106,26 +110,27 @@ static void lay_out(lp_frame *frame, double width, double height, lp_ticks *x, l
         lp_scale_ticks(&frame->y, y_gap, y);
     }
     lp_scale_ticks(&frame->x, plot->x.name_count ? EDGE : X_GAP, x);
-    if (plot->x.name_count || widest(x) + EDGE > X_GAP)
-        lp_scale_ticks(&frame->x, widest(x) + EDGE, x);
+    if (plot->x.name_count || widest(x, width) + EDGE > X_GAP)
+        lp_scale_ticks(&frame->x, widest(x, width) + EDGE, x);
 }
 
-static void draw_axes(const lp_frame *frame, const lp_ticks *x, const lp_ticks *y, double height) {
+static void draw_axes(const lp_frame *frame, const lp_ticks *x, const lp_ticks *y, double width,
+                      double height) {
     FILE *stream = frame->stream;
     const lp_plot *plot = frame->plot;
     const double left = frame->x.from, right = frame->x.to, top = frame->y.to,
-                 bottom = frame->y.from, tick_room = WIDEST_TICK;
+                 bottom = frame->y.from;
     for (size_t i = 0; i < x->count; i++) {
         const double at = lp_scale_pixel(&frame->x, x->values[i]);
         if (!plot->x.name_count)
             fprintf(stream, "<path d='M%.1f %.1fV%.1f' stroke='#e6e8eb'/>\n", at, top, bottom);
-        write_text(stream, at, bottom + LINE - 2, "text-anchor='middle'", x->texts[i], tick_room);
+        write_text(stream, at, bottom + LINE - 2, "text-anchor='middle'", x->texts[i], WIDEST_TICK);
     }
     for (size_t i = 0; i < y->count; i++) {
         const double at = lp_scale_pixel(&frame->y, y->values[i]);
         if (!plot->y.name_count)
             fprintf(stream, "<path d='M%.1f %.1fH%.1f' stroke='#e6e8eb'/>\n", left, at, right);
-        write_text(stream, left - 6, at + 4, "text-anchor='end'", y->texts[i], tick_room);
+        write_text(stream, left - 6, at + 4, "text-anchor='end'", y->texts[i], tick_room(width));
     }
     fprintf(stream, "<path d='M%.1f %.1fV%.1fH%.1f' fill='none' stroke='%s'/>\n", left, top, bottom,
             right, plot->x.bare && plot->y.bare ? "none" : "#777");
@@ -155,7 +160,7 @@ lp_status lp_plot_write(lp_context *ctx, FILE *stream, const lp_plot *plot) {
     if (plot->title)
         write_text(stream, width / 2, LINE, "text-anchor='middle' font-weight='bold'", plot->title,
                    width);
-    draw_axes(&frame, &x, &y, height);
+    draw_axes(&frame, &x, &y, width, height);
     for (size_t s = 0; s < plot->series_count; s++)
         LP_TRY(lp_marks_draw(ctx, &frame, &plot->series[s]));
     flow_legend(stream, plot, frame.x.from, width, height);

@@ -5,9 +5,9 @@
 
 enum { MOST_LISTED = 100 };
 
-/* Each row's colour: its cluster's class's, or one that no class has. */
+/* Each row's colour: its cluster's class's, or one that no class has. `key` names them. */
 static lp_status colour_rows(lp_context *ctx, lp_arena *arena, const lp_pool_map *map,
-                             const lp_clustering *c, int32_t **colours) {
+                             const lp_clustering *c, int32_t **colours, lp_texts *key) {
     const lp_partition *p = &c->partition;
     const lp_texts *names = &c->prepared->data->classes.names;
     int32_t *of_cluster, spare = c->partners ? (int32_t)names->count : 0;
@@ -17,6 +17,11 @@ static lp_status colour_rows(lp_context *ctx, lp_arena *arena, const lp_pool_map
         of_cluster[i] = c->partners && c->partners[i] >= 0
                             ? lp_classes_find(&map->truth.classes, names->at[c->partners[i]])
                             : spare++;
+    *key = (lp_texts){.count = (size_t)spare};
+    LP_NEW(ctx, arena, key->at, key->count);
+    for (size_t i = 0; i < p->clusters; i++)
+        if (of_cluster[i] >= 0)
+            LP_TRY(lp_format(ctx, arena, &key->at[of_cluster[i]], "cluster %zu", i));
     for (size_t row = 0; row < p->rows; row++)
         (*colours)[row] =
             p->assignments[row] == LP_NOISE ? LP_NOISE : of_cluster[p->assignments[row]];
@@ -27,11 +32,13 @@ static lp_status plot_clusters(lp_context *ctx, FILE *stream, const lp_pool_map 
                                const lp_variant *variant, const char *title, double width) {
     LP_SCRATCH(scratch);
     int32_t *colours;
-    LP_TRY(colour_rows(ctx, &scratch, map, variant->clustering, &colours));
+    lp_texts key;
+    LP_TRY(colour_rows(ctx, &scratch, map, variant->clustering, &colours, &key));
     return lp_map_plot_write(
         ctx, stream, map,
         &(lp_map_plot){.title = title,
                        .colours = colours,
+                       .names = &key,
                        .marks = variant->centres,
                        .mark_name = map->flat ? NULL : "the row nearest to a centre",
                        .width = width});
@@ -84,7 +91,7 @@ static lp_status describe_one(lp_context *ctx, FILE *stream, const lp_pool_map *
         LP_TRY(plot_kinds(ctx, stream, map, p));
     if (p->merges && p->rows > 1) {
         int32_t *colours;
-        LP_TRY(colour_rows(ctx, &scratch, map, c, &colours));
+        LP_TRY(colour_rows(ctx, &scratch, map, c, &colours, &(lp_texts){0}));
         LP_TRY(lp_dendrogram_write(ctx, stream, p, colours, LP_FULL_WIDTH));
     }
     lp_page_grid_end(stream);
@@ -118,13 +125,13 @@ static lp_status plot_curves(lp_context *ctx, FILE *stream, const lp_variant *va
         const lp_series curve = {
             .mark = LP_MARK_LINE, .count = count, .x = clusters, .y = figures + i * count};
         if (!isnan(curve.y[count - 1]))
-            LP_TRY(lp_plot_write(ctx, stream,
-                                 &(lp_plot){.title = titles[i],
-                                            .x = {.title = "Clusters"},
-                                            .series = &curve,
-                                            .series_count = 1,
-                                            .width = LP_HALF_WIDTH,
-                                            .height = 280}));
+            LP_TRY(lp_page_plot(ctx, stream,
+                                &(lp_plot){.title = titles[i],
+                                           .x = {.title = "Clusters"},
+                                           .series = &curve,
+                                           .series_count = 1,
+                                           .width = LP_HALF_WIDTH,
+                                           .height = 280}));
     }
     lp_page_grid_end(stream);
     return LP_OK;

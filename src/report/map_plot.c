@@ -1,8 +1,9 @@
 #include "report/map_plot.h"
 
 #include "dataset/columns.h"
+#include "render/marks.h"
 
-enum { MOST_NAMED = 30, MOST_HEIGHT = 560 };
+enum { MOST_NAMED = 150, MOST_HEIGHT = 640 };
 
 void lp_map_explain(FILE *stream, const lp_pool_map *map) {
     if (map->rows.count < map->rows.matrix.rows)
@@ -15,7 +16,9 @@ void lp_map_explain(FILE *stream, const lp_pool_map *map) {
 
 static lp_axis describe_axis(const lp_pool_map *map, size_t column) {
     const lp_data *data = map->prepared->data;
-    if (!map->flat || column >= data->values.columns)
+    if (!map->flat)
+        return (lp_axis){.title = column ? "Map axis 2" : "Map axis 1", .bare = true};
+    if (column >= data->values.columns)
         return (lp_axis){.bare = true};
     const char *name = lp_data_feature_name(data, column);
     return (lp_axis){.title = name ? name : column ? "Column 1" : "Column 0"};
@@ -63,18 +66,21 @@ lp_status lp_map_plot_write(lp_context *ctx, FILE *stream, const lp_pool_map *ma
     lp_series marks = series_of(LP_MARK_CENTRES, &plot->marks);
     points.classes = colours;
     marks.name = marks.count ? plot->mark_name : NULL;
+    /* Many names need the page's whole width. */
+    const double width =
+        named.count > 2 * LP_COLOURS && plot->width == LP_HALF_WIDTH ? LP_FULL_WIDTH : plot->width;
     const lp_series series[] = {points, marks, series_of(LP_MARK_NAMES, &named)};
-    return lp_plot_write(ctx, stream,
-                         &(lp_plot){.title = plot->title,
-                                    .x = describe_axis(map, 0),
-                                    .y = describe_axis(map, 1),
-                                    .series = series,
-                                    .series_count = LP_COUNT(series),
-                                    .class_names = names.at,
-                                    .class_count = names.count,
-                                    .same_scale = map->square,
-                                    .width = plot->width,
-                                    .height = fmin(0.9 * plot->width, MOST_HEIGHT)});
+    return lp_page_plot(ctx, stream,
+                        &(lp_plot){.title = plot->title,
+                                   .x = describe_axis(map, 0),
+                                   .y = describe_axis(map, 1),
+                                   .series = series,
+                                   .series_count = LP_COUNT(series),
+                                   .class_names = names.at,
+                                   .class_count = names.count,
+                                   .same_scale = map->square && (map->flat || width == plot->width),
+                                   .width = width,
+                                   .height = fmin(0.9 * width, MOST_HEIGHT)});
 }
 
 lp_status lp_map_plot_truth(lp_context *ctx, FILE *stream, const lp_pool_map *map, double width) {

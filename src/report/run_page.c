@@ -79,13 +79,13 @@ static lp_status write_steps(lp_context *ctx, FILE *stream, const lp_gains *gain
                      "uses them all.",
                      gains->sample);
     const lp_series bars = {.mark = LP_MARK_BARS, .count = gains->steps, .x = gains->accuracies};
-    return lp_plot_write(ctx, stream,
-                         &(lp_plot){.x = {.title = "Accuracy", .percent = true, .high = 1},
-                                    .y = {.names = gains->titles, .name_count = gains->steps},
-                                    .series = &bars,
-                                    .series_count = 1,
-                                    .width = LP_FULL_WIDTH,
-                                    .height = 60 + 32 * (double)gains->steps});
+    return lp_page_plot(ctx, stream,
+                        &(lp_plot){.x = {.title = "Accuracy", .percent = true, .high = 1},
+                                   .y = {.names = gains->titles, .name_count = gains->steps},
+                                   .series = &bars,
+                                   .series_count = 1,
+                                   .width = LP_FULL_WIDTH,
+                                   .height = 60 + 32 * (double)gains->steps});
 }
 
 static lp_status write_percentiles(lp_context *ctx, FILE *stream, const lp_run *run,
@@ -107,13 +107,13 @@ static lp_status write_percentiles(lp_context *ctx, FILE *stream, const lp_run *
                                 .x = gains->percentiles,
                                 .y = gains->kept_right,
                                 .colour = 1}};
-    return lp_plot_write(ctx, stream,
-                         &(lp_plot){.x = {.title = "Percentile kept", .high = 102},
-                                    .y = {.title = "Accuracy", .percent = true},
-                                    .series = lines,
-                                    .series_count = gains->percentile_count ? 2 : 1,
-                                    .width = LP_FULL_WIDTH,
-                                    .height = 300});
+    return lp_page_plot(ctx, stream,
+                        &(lp_plot){.x = {.title = "Percentile kept", .high = 102},
+                                   .y = {.title = "Accuracy", .percent = true},
+                                   .series = lines,
+                                   .series_count = gains->percentile_count ? 2 : 1,
+                                   .width = LP_FULL_WIDTH,
+                                   .height = 300});
 }
 
 static lp_status write_classes(lp_context *ctx, FILE *stream, const lp_run *run) {

@@ -4,7 +4,9 @@
 
 #include <math.h>
 
-enum { MOST_SHOWN = 24, MOST_MISTAKES = 20, LONGEST_NAME = 20, LONGEST_UPRIGHT = 4 };
+enum { MOST_MISTAKES = 20, LONGEST_NAME = 28, LONGEST_UPRIGHT = 4, MOST_MIX_UPS = 12 };
+/* Classes in a matrix: whose counts fit on a phone, whose counts fit at all, and at most. */
+enum { MOST_ON_A_PHONE = 10, MOST_WITH_COUNTS = 20, MOST_SHOWN = 64 };
 
 size_t lp_rank_top(const float *scores, size_t count, size_t most, size_t *top) {
     size_t found = 0;
@@ -30,28 +32,59 @@ static void write_cell(FILE *stream, size_t count, size_t actual, bool right) {
             right ? 0.1 + 0.6 * share : 0.08 + 0.8 * sqrt(share), count);
 }
 
+/* What a crowded matrix has no room to say. */
+static lp_status write_mix_ups(lp_context *ctx, FILE *stream, const lp_texts *names,
+                               const size_t *shown, size_t size, const size_t *cells) {
+    LP_SCRATCH(scratch);
+    float *counts;
+    size_t top[MOST_MIX_UPS];
+    LP_NEW_GRID(ctx, &scratch, counts, size, size);
+    for (size_t at = 0; at < size * size; at++)
+        counts[at] = cells[at] && at / size != at % size ? (float)cells[at] : NAN;
+    const size_t count = lp_rank_top(counts, size * size, MOST_MIX_UPS, top);
+    lp_table table = {.arena = &scratch, .columns = 3, .text_columns = 2};
+    LP_TRY(lp_table_add_all(ctx, &table,
+                            (const char *[]){"True class", "Often taken for", "Rows", NULL}));
+    for (size_t i = 0; i < count; i++) {
+        LP_TRY(lp_table_add(ctx, &table, "%s", names->at[shown[top[i] / size]]));
+        LP_TRY(lp_table_add(ctx, &table, "%s", names->at[shown[top[i] % size]]));
+        LP_TRY(lp_table_add(ctx, &table, "%zu", cells[top[i]]));
+    }
+    if (count)
+        lp_table_write(stream, &table, LP_TABLE_HTML);
+    return LP_OK;
+}
+
 static lp_status write_matrix(lp_context *ctx, FILE *stream, const lp_confusion *confusion) {
     const lp_texts *names = &confusion->truth.classes.names;
     const lp_class_counts *counts = confusion->counts;
     const size_t classes = names->count;
     LP_SCRATCH(scratch);
     float *errors;
-    size_t *place, shown[MOST_SHOWN], cells[MOST_SHOWN + 1][MOST_SHOWN + 1] = {0};
+    size_t *place, *cells, shown[MOST_SHOWN];
     LP_NEW(ctx, &scratch, errors, classes);
-    LP_NEW(ctx, &scratch, place, classes); /* From 1; the row and column 0 gather the rest. */
+    LP_NEW(ctx, &scratch, place, classes); /* From 1; 0 if it is not shown. */
     for (size_t c = 0; classes > MOST_SHOWN && c < classes; c++)
         errors[c] = (float)(counts[c].actual + counts[c].predicted - 2 * counts[c].right);
     const size_t size = lp_rank_top(errors, classes, MOST_SHOWN, shown);
+    LP_NEW_GRID(ctx, &scratch, cells, size, size);
     for (size_t i = 0; i < size; i++)
         place[shown[i]] = i + 1;
-    for (size_t row = 0; row < confusion->data->values.rows; row++)
-        if (confusion->truth.of_row[row] != LP_NO_CLASS)
-            cells[place[confusion->truth.of_row[row]]][place[confusion->prediction.classes[row]]]++;
+    for (size_t row = 0; row < confusion->data->values.rows; row++) {
+        const int32_t truth = confusion->truth.of_row[row],
+                      said = confusion->prediction.classes[row];
+        if (truth != LP_NO_CLASS && place[truth] && place[said])
+            cells[(place[truth] - 1) * size + place[said] - 1]++;
+    }
 
-    fputs("<div class='wide'><table class='confusion'>\n<thead><tr><th>true \\ predicted", stream);
+    fprintf(stream,
+            "<div class='wide'><table class='confusion%s%s'>\n<thead><tr><th>true \\ predicted",
+            size > MOST_ON_A_PHONE ? " crowded" : "", size > MOST_WITH_COUNTS ? " dense" : "");
     for (size_t i = 0; i < size; i++) {
         const char *name = names->at[shown[i]];
-        fputs(lp_characters(name) > LONGEST_UPRIGHT ? "<th><div class='long'>" : "<th><div>",
+        fputs(size > MOST_WITH_COUNTS || lp_characters(name) > LONGEST_UPRIGHT
+                  ? "<th><div class='long'>"
+                  : "<th><div>",
               stream);
         lp_escape_cut(stream, name, LONGEST_NAME);
         fputs("</div>", stream);
@@ -61,11 +94,11 @@ static lp_status write_matrix(lp_context *ctx, FILE *stream, const lp_confusion 
         fputs("<tr><th>", stream);
         lp_escape_cut(stream, names->at[shown[row]], LONGEST_NAME);
         for (size_t i = 0; i < size; i++)
-            write_cell(stream, cells[row + 1][i + 1], counts[shown[row]].actual, i == row);
+            write_cell(stream, cells[row * size + i], counts[shown[row]].actual, i == row);
         fputc('\n', stream);
     }
     fputs("</table></div>\n", stream);
-    return LP_OK;
+    return size > MOST_ON_A_PHONE ? write_mix_ups(ctx, stream, names, shown, size, cells) : LP_OK;
 }
 
 static lp_status write_classes(lp_context *ctx, FILE *stream, const lp_confusion *confusion) {

@@ -44,12 +44,12 @@ static lp_status write_ladder(lp_context *ctx, FILE *stream, const lp_lesson *le
                 (double)rows_right(lesson, step, set) / (double)lesson->typed.test[step].count;
         }
     }
-    return lp_plot_write(ctx, stream,
-                         &(lp_plot){.x = {.title = "Test accuracy", .percent = true, .high = 1},
-                                    .y = {.names = titles, .name_count = LP_TUTORIAL_STEPS},
-                                    .series = bars,
-                                    .series_count = SETS,
-                                    .width = LP_FULL_WIDTH});
+    return lp_page_plot(ctx, stream,
+                        &(lp_plot){.x = {.title = "Test accuracy", .percent = true, .high = 1},
+                                   .y = {.names = titles, .name_count = LP_TUTORIAL_STEPS},
+                                   .series = bars,
+                                   .series_count = SETS,
+                                   .width = LP_FULL_WIDTH});
 }
 
 static lp_status write_grid(lp_context *ctx, FILE *stream, const lp_grid *grid) {
@@ -72,7 +72,7 @@ static lp_status write_grid(lp_context *ctx, FILE *stream, const lp_grid *grid) 
          .count = 1,
          .x = &centres[best],
          .y = &errors[best]}};
-    return lp_plot_write(
+    return lp_page_plot(
         ctx, stream,
         &(lp_plot){
             .x = {.title = "Centres"},

@@ -52,7 +52,12 @@ def pictures(folder):
     for name in re.findall(r"\]\(clustering/(.*?)\)", PAGE):
         if name.endswith(".svg"):
             report = (folder / name[:-4] / "report.html").read_text()
-            yield name, side_by_side(re.findall(r"<svg.*?</svg>", report, re.DOTALL)).encode()
+            yield (
+                name,
+                side_by_side(
+                    re.findall(r"(?<!'narrow'>)<svg.*?</svg>", report, re.DOTALL)
+                ).encode(),
+            )
         else:
             yield name, (folder / name).read_bytes()
 

@@ -16,6 +16,8 @@ const faults = [...document.images].filter(image => !image.naturalWidth).map(ima
 for (const plot of document.querySelectorAll('svg')) {
   const frame = plot.getBoundingClientRect(), texts = [...plot.querySelectorAll('text')];
   const boxes = texts.map(text => text.getBoundingClientRect());
+  if (frame.width && frame.width < 0.75 * plot.getAttribute('width'))
+    faults.push('a plot is shrunk until it cannot be read');
   boxes.forEach((a, i) => {
     if (a.left < frame.left || a.right > frame.right ||
         a.top < frame.top || a.bottom > frame.bottom)
@@ -28,6 +30,8 @@ for (const plot of document.querySelectorAll('svg')) {
   if (/nan|inf/.test([...plot.querySelectorAll('path')].map(path => path.getAttribute('d'))))
     faults.push('a coordinate is not finite');
 }
+for (const matrix of document.querySelectorAll('.confusion'))
+  if (matrix.offsetWidth > matrix.parentNode.offsetWidth) faults.push('the matrix is cut');
 if (document.documentElement.scrollWidth > innerWidth) faults.push('the page is too wide');
 return faults.concat([...document.querySelectorAll('script, link, [href], [src]:not([src^=data])')]
   .map(element => element.outerHTML));
@@ -56,7 +60,10 @@ def report(labelprop, chromium):
     def show(*arguments):
         result = labelprop.json(*arguments, "--out", "out")
         chromium.get(Path("out/report.html").resolve().as_uri())
-        assert chromium.execute_script(FAULTS) == []
+        for width in (1000,) if arguments[0] == "sweep" else (390, 1000):
+            size = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+            chromium.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
+            assert chromium.execute_script(FAULTS) == []
         return result, texts
 
     return show
@@ -146,3 +153,17 @@ def test_the_tutorial_shows_the_digits_and_the_slip(report):
     assert len(texts(".row")) == 50
     assert texts(".flagged small") == ["row 891\nis 1"]
     assert {"Published", percent(411 / 450), percent(422 / 450)} <= set(texts("svg text"))
+
+
+def test_many_classes_are_all_in_the_matrix_and_on_the_map(report):
+    draw, names = np.random.default_rng(0), [f"character_{c}_kha" for c in range(46)]
+    centres = draw.normal(size=(46, 8)).repeat(20, axis=0)
+    write_table("t.csv", 4 * centres + draw.normal(size=centres.shape), np.repeat(names, 20))
+    _, texts = report("run", "t.csv", "--budget", 120)
+    assert texts(".confusion tbody th") == names
+    assert len(set(names) & set(texts(".broad text"))) > 40
+
+
+def test_clusters_have_axes_and_a_key(report):
+    _, texts = report("cluster", "iris", "--clusters", 3)
+    assert {"Map axis 1", "cluster 0", "cluster 2", "setosa"} <= set(texts("svg text"))
