@@ -8,6 +8,7 @@ sources += files(
   'pca.c',
   'raw.c',
   'table/encoding.c',
+  'table/outliers.c',
   'table/robust.c',
   'table/standard.c',
   'table/table.c',

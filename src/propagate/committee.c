@@ -20,6 +20,9 @@ static const float learner_prior = 2, graph_prior = 1, island_prior = 40, tangle
 /* Later questions crowd the borders, so an answer judges by this power of the rows that it stands
  * for. */
 static const float crowding = 0.7F;
+/* Learners fitted to few answers slight the classes that have fewest. Dividing by this power of a
+ * class's answers makes up for it. */
+static const float evening = 0.35F;
 /* With less of the weight, a member is not asked about the pool, and the classifier does not see a
  * view. */
 static const float least_member = 0.01F, least_view = 0.1F;
@@ -101,8 +104,7 @@ static lp_status seat(lp_context *ctx, lp_arena *arena, committee *c) {
     for (size_t i = 0; i < c->graph.count; i++)
         c->classes[i] = seeds->answer_of[c->graph.rows[i]];
     LP_TRY(seat_graph(ctx, arena, c));
-    /* A table's main view is only its columns again, weighed for the graph. */
-    for (size_t view = lp_views_columns(seeds->views) ? 1 : 0; view < seeds->views->count; view++)
+    for (size_t view = 0; view < seeds->views->count; view++)
         LP_TRY(seat_learners(ctx, arena, c, view));
     return LP_OK;
 }
@@ -156,12 +158,26 @@ static lp_status score(lp_context *ctx, const committee *c, const member *one, s
     return LP_OK;
 }
 
+static lp_status start_sums(lp_context *ctx, const committee *c, lp_matrix *sums) {
+    LP_SCRATCH(scratch);
+    float *offsets;
+    LP_NEW(ctx, &scratch, offsets, sums->columns);
+    for (size_t i = 0; i < c->graph.count; i++)
+        offsets[c->classes[i]]++;
+    for (size_t class = 0; class < sums->columns; class ++)
+        offsets[class] = -evening * logf(offsets[class]);
+    for (size_t row = 0; row < sums->rows; row++)
+        memcpy(lp_row(sums, row), offsets, lp_row_size(sums));
+    return LP_OK;
+}
+
 static lp_status vote(lp_context *ctx, committee *c, lp_spread *spread) {
     const lp_seeds *seeds = c->seeds;
     LP_SCRATCH(scratch);
     lp_matrix scores;
     if (c->trust[GRAPH].weight > 0)
         LP_TRY(lp_graph_correct(ctx, seeds, c->cell_of, &c->graph));
+    LP_TRY(start_sums(ctx, c, &spread->probabilities));
     LP_TRY(lp_class_scores_new(ctx, &scratch, lp_min(SLAB, seeds->rows), seeds->classes, &scores));
     for (size_t first = 0; first < seeds->rows; first += SLAB) {
         LP_TRY(lp_progress(ctx, "propagating", (double)first / (double)seeds->rows));

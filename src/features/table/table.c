@@ -4,6 +4,7 @@
 #include "features/method.h"
 
 #include "features/pca.h"
+#include "features/table/outliers.h"
 #include "features/table/robust.h"
 #include "graph/graph.h"
 
@@ -11,12 +12,12 @@
 #include <string.h>
 
 enum {
-    MOST_ROWS = 1500,
+    MOST_ROWS = 3000,
     FEWEST_ROWS = 1000,
     MOST_VALUES = 1 << 21,
     COMPONENTS = 64,
     STEPS = 4,
-    ROUNDS = 2
+    ROUNDS = 3
 };
 
 /* No column is weighed down so far that rows which differ in it become alike. */
@@ -58,6 +59,7 @@ static lp_status learn(lp_context *ctx, const lp_feature_input *pool, const lp_o
     lp_matrix x;
     LP_TRY(lp_rows_sample(ctx, &scratch, &rows,
                           lp_max(FEWEST_ROWS, lp_min(MOST_ROWS, MOST_VALUES / columns)), &drawn));
+    LP_TRY(lp_note_outliers(ctx, pool->data));
     LP_TRY(lp_robust_learn(ctx, &pool->x, store));
     LP_TRY(lp_robust_apply(ctx, &scratch, store, &drawn, &x));
     const lp_rows sample = lp_all_rows(&x);
