@@ -12,7 +12,13 @@
 #include <string.h>
 
 enum { MOST_ANSWERS = 100000, SLAB = 4096 };
-enum { MOST_LANDMARKS = 447, ROWS_PER_LANDMARK = 16, FEWEST_MEMBERS = 4, PLACED_FROM = 12000 };
+enum {
+    MOST_LANDMARKS = 447,
+    LANDMARKS_PER_CLASS = 64,
+    ROWS_PER_LANDMARK = 8,
+    FEWEST_MEMBERS = 4,
+    PLACED_FROM = 12000
+};
 
 static const double inverse_penalty = 1000;
 
@@ -68,10 +74,10 @@ static lp_status take(lp_context *ctx, const lp_training *training, size_t first
 }
 
 /* Groups the rows by their nearest centre, without the groups that are too small to hide a row. */
-static lp_status group_rows(lp_context *ctx, lp_arena *arena, const lp_matrix *x,
+static lp_status group_rows(lp_context *ctx, lp_arena *arena, const lp_matrix *x, size_t most,
                             lp_groups *groups) {
     const lp_rows rows = lp_all_rows(x);
-    const size_t count = lp_min(lp_ceil_div(x->rows, ROWS_PER_LANDMARK), MOST_LANDMARKS);
+    const size_t count = lp_min(lp_ceil_div(x->rows, ROWS_PER_LANDMARK), most);
     lp_matrix centres;
     int32_t *group_of, *numbers, kept = 0;
     LP_NEW(ctx, arena, group_of, x->rows);
@@ -88,7 +94,8 @@ static lp_status group_rows(lp_context *ctx, lp_arena *arena, const lp_matrix *x
     return lp_groups_build(ctx, arena, group_of, x->rows, (size_t)kept, groups);
 }
 
-static lp_status place_landmarks(lp_context *ctx, const lp_rows *rows, lp_store *store) {
+static lp_status place_landmarks(lp_context *ctx, const lp_rows *rows, size_t most,
+                                 lp_store *store) {
     LP_SCRATCH(scratch);
     lp_rows sample, distinct;
     lp_matrix x, landmarks;
@@ -100,7 +107,7 @@ static lp_status place_landmarks(lp_context *ctx, const lp_rows *rows, lp_store 
     LP_TRY(lp_find_duplicates(ctx, &scratch, &x, &(int32_t *){0}, &distinct));
     if (distinct.count < x.rows)
         LP_TRY(lp_rows_copy(ctx, &scratch, &distinct, &x));
-    LP_TRY(group_rows(ctx, &scratch, &x, &groups));
+    LP_TRY(group_rows(ctx, &scratch, &x, most, &groups));
     LP_TRY(lp_group_means(ctx, &scratch, &x, &groups, &means));
     LP_TRY(lp_narrow(ctx, &scratch, means, groups.count, x.columns, &landmarks));
     LP_TRY(lp_rows_moments(ctx, &scratch, &sample, &moments));
@@ -121,7 +128,8 @@ static lp_status train(lp_context *ctx, const lp_training *training, lp_store *s
     LP_TRY(take(ctx, training, answered, count, lp_guessed_share(training->class_count), index,
                 classes, &rows.count));
     lp_matrix features;
-    LP_TRY(place_landmarks(ctx, &rows, store));
+    LP_TRY(place_landmarks(
+        ctx, &rows, lp_min(LANDMARKS_PER_CLASS * training->class_count, MOST_LANDMARKS), store));
     LP_TRY(describe(ctx, &scratch, store, &rows, &features));
     lp_logistic_options options = lp_logistic_defaults(LP_SOFTMAX);
     options.c = inverse_penalty;

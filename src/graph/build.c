@@ -1,6 +1,7 @@
 #include "graph/graph.h"
 
 #include "graph/edges.h"
+#include "graph/gaps.h"
 #include "graph/lists.h"
 #include "graph/thin.h"
 #include "neighbours/duplicates.h"
@@ -20,6 +21,7 @@ static lp_status connect_nodes(lp_context *ctx, lp_arena *packed, lp_arena *edge
     LP_TRY(lp_lists_search(ctx, &scratch, lists,
                            &(lp_rows){rows->matrix, graph->row_of, rows->count},
                            lp_max(lp_edges_neighbours(rows->count), 1) + 1, PROBES, &neighbours));
+    LP_TRY(lp_cut_at_gaps(ctx, &neighbours));
     return lp_edges_build(ctx, edges, &neighbours, graph);
 }
 

@@ -1,6 +1,7 @@
 sources += files(
   'build.c',
   'edges.c',
+  'gaps.c',
   'lists.c',
   'map.c',
   'thin.c',

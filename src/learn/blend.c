@@ -6,7 +6,8 @@
 enum { MOST_JURORS = 2000, BISECTIONS = 8, EM_STEPS = 50 };
 
 /* The sharpness has a gamma prior of this shape, whose mode suits scores from 0 to 1. It decides
- * only where there are few jurors, or where all are right. */
+ * only where there are few jurors, or where all are right. Below the mode it pulls half as hard, so
+ * that answers that tell nothing give no confidence. */
 static const float prior_shape = 3;
 
 static float usual_sharpness(size_t classes) {
@@ -68,7 +69,8 @@ static float find_sharpness(const lp_jury *jury, const lp_matrix *held_out, floa
     float low = usual / 32, high = usual * 32;
     for (int step = 0; step < BISECTIONS; step++) {
         const float middle = sqrtf(low * high);
-        if (slope(jury, held_out, middle, probabilities) > prior_shape * (1 / usual - 1 / middle))
+        const float shape = middle < usual ? prior_shape / 2 : prior_shape;
+        if (slope(jury, held_out, middle, probabilities) > shape * (1 / usual - 1 / middle))
             low = middle;
         else
             high = middle;

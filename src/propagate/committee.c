@@ -13,10 +13,10 @@
 
 enum { GRAPH, SLAB = 8192, REVIEW_ROUNDS = 3 };
 
-/* Imaginary answers for each member. Where no trees can check it, the graph gets more, the less of
- * its weight lies between classes: there a held-out answer takes its whole island with it, which
- * understates the graph. */
-static const float learner_prior = 2, graph_prior = 1, island_prior = 40, tangled_cut = 0.25F;
+/* Imaginary answers, for the learners together and for the graph. A held-out answer takes its whole
+ * island with it, which understates the graph. So it gets more, the less of its weight lies between
+ * classes, as far as neither trees nor enough answers can check it. */
+static const float learners_prior = 6, graph_prior = 1, island_prior = 40, tangled_cut = 0.25F;
 /* Later questions crowd the borders, so an answer judges by this power of the rows that it stands
  * for. */
 static const float crowding = 0.7F;
@@ -109,18 +109,20 @@ static lp_status seat(lp_context *ctx, lp_arena *arena, committee *c) {
     return LP_OK;
 }
 
-static lp_status find_graph_prior(lp_context *ctx, const committee *c, float *prior) {
+static lp_status find_graph_prior(lp_context *ctx, const committee *c, size_t jurors,
+                                  float *prior) {
     const lp_graph *graph = c->seeds->graph;
-    *prior = graph_prior;
+    float unchecked = 1;
     for (size_t m = 0; m < c->count; m++)
         if (c->members[m].learner && c->members[m].learner->needs_columns)
-            return LP_OK;
+            unchecked = 1 - (float)jurors / (float)c->graph.count;
     LP_SCRATCH(scratch);
     int32_t *labels;
     LP_NEW(ctx, &scratch, labels, graph->rows);
     for (size_t node = 0; node < graph->nodes; node++)
         labels[graph->row_of[node]] = c->classes[c->cell_of[node]];
-    *prior += island_prior * fmaxf(1 - (float)lp_graph_cut(graph, labels) / tangled_cut, 0);
+    *prior = graph_prior + unchecked * island_prior *
+                               fmaxf(1 - (float)lp_graph_cut(graph, labels) / tangled_cut, 0);
     return LP_OK;
 }
 
@@ -130,8 +132,8 @@ static lp_status weigh(lp_context *ctx, committee *c) {
     LP_TRY(lp_jury_new(ctx, &scratch, c->classes, c->weights, c->graph.count, c->seeds->classes,
                        &jury));
     for (size_t m = 0; m < c->count; m++)
-        c->trust[m].weight = learner_prior;
-    LP_TRY(find_graph_prior(ctx, c, &c->trust[GRAPH].weight));
+        c->trust[m].weight = learners_prior / (float)(c->count - 1);
+    LP_TRY(find_graph_prior(ctx, c, jury.count, &c->trust[GRAPH].weight));
     LP_TRY(lp_blend_learn(ctx, &jury, c->held_out, c->count, c->trust));
     for (size_t m = 0; m < c->count; m++)
         if (c->trust[m].weight < least_member)

@@ -67,7 +67,7 @@ static lp_status cover_columns(lp_context *ctx, const lp_query *query, const lp_
 
 static lp_status choose(lp_context *ctx, const lp_query *query, lp_selection *selection) {
     const lp_view *columns = lp_views_columns(&query->work->prepared->views);
-    const size_t later = columns && query->options->smoothing > 0 ? query->wanted / 2 : 0;
+    const size_t later = columns && query->options->smoothing > 0 ? (query->wanted + 1) / 3 : 0;
     LP_TRY(cover_space(ctx, query, later, selection));
     return later ? cover_columns(ctx, query, columns, selection) : LP_OK;
 }
