@@ -1,5 +1,6 @@
 sources += files(
   'blend.c',
+  'chance.c',
   'forest.c',
   'kernel.c',
   'learn.c',

@@ -4,7 +4,7 @@
 #include "propagate/graph.h"
 
 #include "kernels/rows.h"
-#include "learn/blend.h"
+#include "learn/chance.h"
 #include "learn/learn.h"
 
 #include <float.h>
@@ -41,6 +41,8 @@ typedef struct committee {
     float *weights; /* Of each answer, as a judge. */
     float clarity;  /* The mean share of the votes around an answer that no second class takes. */
     const float *importance[LP_MOST_VIEWS];
+    lp_jury jury;
+    lp_matrix judged; /* The pooled probabilities of the answers, held out. */
     size_t count;
     /* For each member. */
     member *members;
@@ -109,13 +111,12 @@ static lp_status seat(lp_context *ctx, lp_arena *arena, committee *c) {
     return LP_OK;
 }
 
-static lp_status find_graph_prior(lp_context *ctx, const committee *c, size_t jurors,
-                                  float *prior) {
+static lp_status find_graph_prior(lp_context *ctx, const committee *c, float *prior) {
     const lp_graph *graph = c->seeds->graph;
     float unchecked = 1;
     for (size_t m = 0; m < c->count; m++)
         if (c->members[m].learner && c->members[m].learner->needs_columns)
-            unchecked = 1 - (float)jurors / (float)c->graph.count;
+            unchecked = 1 - (float)c->jury.count / (float)c->graph.count;
     LP_SCRATCH(scratch);
     int32_t *labels;
     LP_NEW(ctx, &scratch, labels, graph->rows);
@@ -126,18 +127,20 @@ static lp_status find_graph_prior(lp_context *ctx, const committee *c, size_t ju
     return LP_OK;
 }
 
-static lp_status weigh(lp_context *ctx, committee *c) {
-    LP_SCRATCH(scratch);
-    lp_jury jury;
-    LP_TRY(lp_jury_new(ctx, &scratch, c->classes, c->weights, c->graph.count, c->seeds->classes,
-                       &jury));
+static lp_status weigh(lp_context *ctx, lp_arena *arena, committee *c) {
+    LP_TRY(lp_jury_new(ctx, arena, c->classes, c->weights, c->graph.count, c->seeds->classes,
+                       &c->jury));
     for (size_t m = 0; m < c->count; m++)
         c->trust[m].weight = learners_prior / (float)(c->count - 1);
-    LP_TRY(find_graph_prior(ctx, c, jury.count, &c->trust[GRAPH].weight));
-    LP_TRY(lp_blend_learn(ctx, &jury, c->held_out, c->count, c->trust));
-    for (size_t m = 0; m < c->count; m++)
+    LP_TRY(find_graph_prior(ctx, c, &c->trust[GRAPH].weight));
+    LP_TRY(lp_blend_learn(ctx, &c->jury, c->held_out, c->count, c->trust));
+    LP_TRY(lp_matrix_new(ctx, arena, LP_FLOAT, c->graph.count, c->seeds->classes, &c->judged));
+    for (size_t m = 0; m < c->count; m++) {
         if (c->trust[m].weight < least_member)
             c->trust[m].weight = 0;
+        lp_blend_add(&c->held_out[m], c->trust[m], &c->judged);
+    }
+    lp_blend_finish(ctx, &c->judged);
     return LP_OK;
 }
 
@@ -193,8 +196,7 @@ static lp_status vote(lp_context *ctx, committee *c, lp_spread *spread) {
     }
 
     lp_blend_finish(ctx, &spread->probabilities);
-
-    return LP_OK;
+    return lp_discount_luck(ctx, &c->jury, &c->judged, &spread->probabilities);
 }
 
 /* The members' scores as they are: near 1 only where nearly every vote names that class. An answer
@@ -271,7 +273,7 @@ static lp_status convene(lp_context *ctx, lp_arena *arena, const lp_seeds *seeds
     LP_SCRATCH(scratch);
     committee c = {.seeds = seeds};
     LP_TRY(seat(ctx, &scratch, &c));
-    LP_TRY(weigh(ctx, &c));
+    LP_TRY(weigh(ctx, &scratch, &c));
     LP_TRY(
         lp_matrix_new(ctx, arena, LP_FLOAT, seeds->rows, seeds->classes, &spread->probabilities));
     LP_TRY(lp_matrix_new(ctx, arena, LP_FLOAT, c.graph.count, seeds->classes, &spread->held_out));
