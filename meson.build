@@ -40,6 +40,10 @@ includes = include_directories('include', 'src')
 
 subdir('src')
 
+program = executable('labelprop', program_sources,
+  dependencies: [internal, program_libraries],
+  install: true)
+
 if get_option('wheel')
   subdir('python')
   subdir_done()
@@ -57,9 +61,6 @@ import('pkgconfig').generate(name: 'labelprop',
   libraries: ['-L${libdir}', '-llabelprop'],
   install_dir: get_option('libdir') / 'pkgconfig')
 
-program = executable('labelprop', program_sources,
-  dependencies: [internal, program_libraries],
-  install: true)
 custom_target(output: 'labelprop.1', command: [program, 'manual'], capture: true,
   install: true, install_dir: get_option('mandir') / 'man1')
 custom_target(output: 'labelprop.bash', command: [program, 'completion'], capture: true,

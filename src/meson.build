@@ -12,14 +12,18 @@ embed = generator(find_program('base/embed.py'),
 foreach layer : [
   'base', 'kernels', 'image', 'dataset', 'io', 'neighbours', 'kmeans', 'graph', 'encoder',
   'features', 'learn', 'propagate', 'classify', 'metrics', 'answers', 'model', 'select',
-  'session', 'toolbox', 'experiment', 'render', 'report',
-] + (get_option('wheel') ? [] : ['web', 'cli'])
+  'session', 'toolbox', 'experiment', 'render', 'report', 'web', 'cli',
+]
   subdir(layer)
+  if layer == 'web'
+    page = declare_dependency(sources: program_sources, dependencies: program_libraries)
+  endif
 endforeach
 
 # The program and the tests reach every layer; the shared library exports only the public header.
 layers = static_library('layers', sources,
   include_directories: includes,
+  c_args: get_option('wheel') ? '-DLP_LINKED' : [],
   dependencies: libraries,
   link_whole: kernel_sets,
   gnu_symbol_visibility: 'hidden')

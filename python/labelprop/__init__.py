@@ -1,7 +1,45 @@
 """Label a few rows; get labels for all the others, and a classifier."""
 
-from ._estimator import LabelProp, select
-from ._library import ffi, lib
+from typing import TYPE_CHECKING, Any
 
-__version__: str = ffi.string(lib.lp_version()).decode()
-__all__ = ["LabelProp", "select"]
+from ._data import Data, read
+from ._library import lib, text
+from ._model import Model, load
+from ._notebook import Page, Rows
+from ._session import Doubt, Question, Result, Session
+from ._toolbox import Clustering, agreement, classify, cluster, generate, quantize, separation
+
+if TYPE_CHECKING:
+    from ._estimator import LabelProp, select
+
+__version__: str = text(lib.lp_version())
+__all__ = [
+    "Clustering",
+    "Data",
+    "Doubt",
+    "LabelProp",
+    "Model",
+    "Page",
+    "Question",
+    "Result",
+    "Rows",
+    "Session",
+    "agreement",
+    "classify",
+    "cluster",
+    "generate",
+    "load",
+    "quantize",
+    "read",
+    "select",
+    "separation",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """scikit-learn takes longer to import than most jobs do to run, so it waits until needed."""
+    if name not in ("LabelProp", "select"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from . import _estimator
+
+    return getattr(_estimator, name)

@@ -1,8 +1,7 @@
-"""NumPy arrays in and out of the library, in scikit-learn's conventions."""
+"""The stages in scikit-learn's conventions."""
 
+import functools
 import numbers
-import tempfile
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,21 +11,54 @@ from sklearn.utils import check_array, check_random_state, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ._library import copied, lib, pointer, session
+from ._data import Data, data_of, is_path
+from ._frames import is_gap, is_table, is_texts
+from ._library import Context, Handle, job_options, lib, pointer, text, warn
+from ._model import load
+from ._session import Result
 
-_AS_ROWS = {
+_AS_ROWS: dict[str, Any] = {
+    "accept_sparse": ["csr", "csc", "coo"],
     "dtype": [np.float64, np.float32, np.uint8],
     "order": "C",
     "ensure_all_finite": "allow-nan",
 }
-_SOURCES = np.array(["answer", "propagated", "predicted", "unreached"])
+
+# A fitted estimator holds only bytes, so that it pickles and clones.
+_loaded = functools.lru_cache(maxsize=1)(load)
 
 
-def _flat(X: Any, shape: tuple[int, ...] | None) -> tuple[Any, tuple[int, ...]]:
-    """A stack of images becomes a row each. Returns the rows, and the images' shape if any."""
-    if getattr(X, "ndim", 2) in (3, 4):
-        return np.reshape(X, (len(X), -1)), X.shape[1:]
-    return X, tuple(shape or ())
+def _checked(
+    X: Any, estimator: Any = None, reset: bool = True
+) -> tuple[Any, tuple[int, ...] | None]:
+    """Lets scikit-learn check what it knows, and returns the rows and their images' shape."""
+    if is_path(X) or isinstance(X, Data) or is_texts(X):
+        return X, None
+    if is_table(X):
+        if estimator is not None:
+            validate_data(estimator, X, reset=reset, skip_check_array=True)
+        return X, None
+    shape = X.shape[1:] if getattr(X, "ndim", 2) in (3, 4) else None
+    rows = np.reshape(X, (len(X), -1)) if shape else X
+    if estimator is None:
+        return check_array(rows, **_AS_ROWS), shape
+    return validate_data(estimator, rows, reset=reset, **_AS_ROWS), shape
+
+
+def _pool(context: Context, X: Any, shape: tuple[int, ...] | None, given: dict[str, Any]) -> Data:
+    """Only `y` has labels, and in memory only a shape makes images."""
+    if not isinstance(X, Data):
+        given |= {"no_labels": True, "shape": shape or (None if is_path(X) else "none")}
+    data = data_of(context, X, given)
+    if is_table(X) and (name := text(lib.lp_data_label_column(data.handle.c))):
+        warn(f"X's column '{name}' is taken for labels and left out; `keep` makes it a feature")
+    return data
+
+
+def _answers(context: Context, places: NDArray[np.int32], data: Data) -> Handle:
+    if len(places) != len(data):
+        raise ValueError(f"y has {len(places)} labels for the {len(data)} rows of X")
+    return context.make("answers", lib.lp_answers_from_numbers, pointer(places), len(places))
 
 
 def _seed(random_state: Any) -> int:
@@ -35,16 +67,18 @@ def _seed(random_state: Any) -> int:
     return int(check_random_state(random_state).randint(2**31))
 
 
+def _threads(n_jobs: int | None) -> int:
+    """As joblib counts: -1 is all the cores, and -2 all but one."""
+    if n_jobs == 0:
+        raise ValueError("n_jobs is 0; give a number of threads, or -1 for all the cores")
+    cores = Context().threads
+    if n_jobs is None:
+        return cores
+    return n_jobs if n_jobs > 0 else max(cores + 1 + n_jobs, 1)
+
+
 def _is_label(value: Any) -> bool:
-    try:
-        return bool(value == value) and value not in (
-            None,
-            -1,
-            "-1",
-            "",
-        )  # NaN differs from itself.
-    except TypeError:  # pandas' NA is neither equal nor unequal.
-        return False
+    return not is_gap(value) and value not in (-1, "-1", "")
 
 
 def _classes(y: ArrayLike) -> tuple[NDArray[Any], NDArray[np.int32]]:
@@ -64,7 +98,7 @@ def _classes(y: ArrayLike) -> tuple[NDArray[Any], NDArray[np.int32]]:
 
 
 def select(
-    X: ArrayLike,
+    X: Any,
     budget: int = 50,
     y: ArrayLike | None = None,
     *,
@@ -72,33 +106,33 @@ def select(
     shape: tuple[int, ...] | None = None,
     random_state: Any = 0,
     n_jobs: int | None = None,
-    **options: str | float,
+    **options: Any,
 ) -> NDArray[np.intp]:
     """The `budget` rows most worth labelling, given the labels `y` so far, as for `fit`.
 
-    The other parameters are those of LabelProp, which should be given the same ones.
+    The other parameters are those of LabelProp, which should be given the same ones. Each call
+    prepares the data anew; a Session does that once.
     """
-    X, shape = _flat(X, shape)
-    rows = check_array(X, **_AS_ROWS)
-    places = _classes([] if y is None else y)[1]
-    if y is not None and len(places) != len(rows):
-        raise ValueError(f"y has {len(places)} labels for the {len(rows)} rows of X")
-    with session(_seed(random_state), n_jobs) as s:
-        chosen = s.options(recipe, budget=budget, **options)
-        prepared = s.make("prepared", lib.lp_prepare, s.data(rows, shape), chosen)
-        answers = s.make("answers", lib.lp_answers_from_numbers, pointer(places), len(places))
-        before = lib.lp_answers_count(answers)
-        s.call(lib.lp_select, prepared, chosen, answers)
-        new = range(before, lib.lp_answers_count(answers))
-        return np.array([lib.lp_answers_row(answers, i) for i in new], np.intp)
+    context = Context(_seed(random_state), _threads(n_jobs))
+    options |= {"recipe": recipe, "budget": budget}
+    chosen = job_options(options)
+    X, own_shape = _checked(X)
+    data = _pool(context, X, own_shape or shape, options)
+    places = np.full(len(data), -1, np.int32) if y is None else _classes(y)[1]
+    answers = _answers(context, places, data)
+    prepared = context.make("prepared", lib.lp_prepare, data.handle, chosen, needs=data)
+    before = lib.lp_answers_count(answers.c)
+    context.call(lib.lp_select, prepared, chosen, answers)
+    new = range(before, lib.lp_answers_count(answers.c))
+    return np.array([lib.lp_answers_row(answers.c, i) for i in new], np.intp)
 
 
 class LabelProp(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """Propagates a few labels to all rows, and trains a classifier on the result.
 
-    `X` is a table, with NaN for a gap, or a stack of images of shape (n, height, width[,
-    channels]). `shape` says that the rows of a table are images. A stage or percentile left as
-    None is the recipe's.
+    `X` is whatever a Session takes. `shape` says that the rows of a table are images, and
+    `categories`, `text`, `ignore` and `keep` name columns to overrule how they are judged. A stage
+    or percentile left as None is the recipe's.
 
     After `fit`, `transduction_`, `confidence_`, `source_` and `label_distributions_` describe each
     row that was fitted on, and `classes_` lists the classes.
@@ -114,6 +148,10 @@ class LabelProp(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         classifier: str | None = None,
         percentile: float | None = None,
         shape: tuple[int, ...] | None = None,
+        categories: Any = None,
+        text: Any = None,
+        ignore: Any = None,
+        keep: Any = None,
         random_state: Any = 0,
         n_jobs: int | None = None,
     ) -> None:
@@ -124,57 +162,49 @@ class LabelProp(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.classifier = classifier
         self.percentile = percentile
         self.shape = shape
+        self.categories = categories
+        self.text = text
+        self.ignore = ignore
+        self.keep = keep
         self.random_state = random_state
         self.n_jobs = n_jobs
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
+        tags.input_tags.allow_nan = tags.input_tags.sparse = True
         return tags
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> "LabelProp":
+    def fit(self, X: Any, y: ArrayLike | None) -> "LabelProp":
         """`y` has -1, None, NaN or "" for each row that is unlabelled."""
-        X, self.shape_ = _flat(X, self.shape)
-        classes, places = (None, None) if y is None else _classes(y)
-        rows, places = validate_data(self, X, places, **_AS_ROWS)
-        self.classes_: Any = classes
+        if y is None:
+            raise ValueError("LabelProp requires y to be passed, but the target y is None")
+        given = {name: getattr(self, name) for name in LabelProp().get_params()}
+        context = Context(_seed(given.pop("random_state")), _threads(given.pop("n_jobs")))
+        chosen, shape = job_options(given), given.pop("shape")
+        X, own_shape = _checked(X, self)
+        self.shape_ = tuple(own_shape or shape or ())
+        self.classes_: Any
+        self.classes_, places = _classes(y)
         if len(self.classes_) == 1:
             raise ValueError(f"y has one class, {self.classes_[0]}; a classifier needs two or more")
-        count, stages = len(rows), ("features", "select", "propagate", "classifier", "percentile")
-        with (
-            session(_seed(self.random_state), self.n_jobs) as s,
-            tempfile.TemporaryDirectory() as folder,
-        ):
-            options = s.options(self.recipe, **{name: getattr(self, name) for name in stages})
-            prepared = s.make("prepared", lib.lp_prepare, s.data(rows, self.shape_), options)
-            answers = s.make("answers", lib.lp_answers_from_numbers, pointer(places), count)
-            fit = s.make("fit", lib.lp_fit_answers, prepared, options, answers)
-            result = lib.lp_fit_prediction(fit)
-            self.transduction_ = self.classes_[copied(result.classes, np.int32, count)]
-            self.confidence_ = copied(result.confidence, np.float32, count)
-            self.label_distributions_ = copied(
-                result.probabilities, np.float32, count, len(self.classes_)
-            )
-            self.source_ = _SOURCES[copied(lib.lp_fit_sources(fit), np.int32, count)]
-            path = Path(folder, "model.lp")
-            s.call(lib.lp_model_save, bytes(path), lib.lp_fit_model(fit))
-            self.model_ = path.read_bytes()
+        data = _pool(context, X, self.shape_, given)
+        answers = _answers(context, places, data)
+        prepared = context.make("prepared", lib.lp_prepare, data.handle, chosen, needs=data)
+        result = Result(
+            context.make("fit", lib.lp_fit_answers, prepared, chosen, answers), len(data)
+        )
+        self.transduction_ = self.classes_[result["label"].astype(np.intp)]
+        self.confidence_, self.source_ = result["confidence"], result["source"]
+        self.label_distributions_ = result.probabilities
+        self.model_ = bytes(result.model)
         return self
 
-    def predict_proba(self, X: ArrayLike) -> NDArray[np.float64]:
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
         check_is_fitted(self)
-        rows = validate_data(self, _flat(X, None)[0], reset=False, **_AS_ROWS)
-        probabilities = np.empty((len(rows), len(self.classes_)), np.float32)
-        outputs = [np.empty(len(rows), np.int32), np.empty(len(rows), np.float32), probabilities]
-        with session(0, self.n_jobs) as s, tempfile.NamedTemporaryFile(buffering=0) as file:
-            file.write(self.model_)
-            model = s.make("model", lib.lp_model_load, file.name.encode())
-            s.call(
-                lib.lp_model_predict, model, s.data(rows, self.shape_), list(map(pointer, outputs))
-            )
-        totals = probabilities.sum(axis=1, keepdims=True, dtype=np.float64)
-        return np.asarray(probabilities / totals)
+        rows = _checked(X, self, reset=False)[0]
+        found = _loaded(self.model_).predict_proba(rows, threads=_threads(self.n_jobs))
+        return np.asarray(found / found.sum(axis=1, keepdims=True, dtype=np.float64))
 
-    def predict(self, X: ArrayLike) -> NDArray[Any]:
+    def predict(self, X: Any) -> NDArray[Any]:
         best = self.predict_proba(X).argmax(axis=1)
         return np.asarray(self.classes_[best])

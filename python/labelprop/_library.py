@@ -1,24 +1,29 @@
-"""The C library, declared by its own header, and what every call to it needs."""
+"""The C library, declared by its own headers, and what every call to it needs."""
 
+import inspect
+import os
 import re
 import warnings
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from importlib.resources import as_file, files
+import weakref
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import cffi
 import numpy as np
 from numpy.typing import NDArray
 
-ffi: Any = cffi.FFI()
-_header = (files(__package__) / "labelprop.h").read_text("utf-8")
-ffi.cdef(re.sub(r"^#ifdef __cplusplus.*?^#endif|^#[^\n]*", "", _header, flags=re.M | re.S))
-with as_file(files(__package__) / "liblabelprop.so") as _path:
-    lib: Any = ffi.dlopen(str(_path))
+_FOLDER = Path(__file__).parent
 
-_TYPES = {"uint8": lib.LP_BYTE, "float32": lib.LP_FLOAT, "float64": lib.LP_DOUBLE}
+ffi: Any = cffi.FFI()
+for _name in ("labelprop.h", "frame.h", "toolbox.h", "notebook.h"):
+    _header = (_FOLDER / _name).read_text("utf-8")
+    ffi.cdef(re.sub(r"^#ifdef __cplusplus.*?^#endif|^#[^\n]*", "", _header, flags=re.M | re.S))
+lib: Any = ffi.dlopen(str(_FOLDER / "liblabelprop.so"))
+
 _ERRORS = {lib.LP_IO_ERROR: OSError, lib.LP_NO_MEMORY: MemoryError}
+
+FilePath = str | os.PathLike[str]
 
 
 def pointer(array: NDArray[Any]) -> Any:
@@ -30,73 +35,146 @@ def copied(values: Any, dtype: type, *shape: int) -> NDArray[Any]:
     return np.frombuffer(ffi.buffer(values, size), dtype).reshape(shape).copy()
 
 
-def _threads(n_jobs: int | None, cores: int) -> int:
-    """As joblib counts: -1 is all the cores, and -2 all but one."""
-    if n_jobs == 0:
-        raise ValueError("n_jobs is 0; give a number of threads, or -1 for all the cores")
-    if n_jobs is None:
-        return cores
-    return n_jobs if n_jobs > 0 else max(cores + 1 + n_jobs, 1)
+def text(value: Any) -> Any:
+    """A C string's text; None for NULL."""
+    return ffi.string(value).decode(errors="replace") if value else None
 
 
-class Session:
-    """A context, and the objects made with it, which live until the session ends."""
+def encoded(value: object) -> bytes:
+    spelled = os.fsencode(value) if isinstance(value, bytes | os.PathLike) else None
+    spelled = spelled or str(value).encode(errors="surrogateescape")
+    if b"\0" in spelled:
+        raise ValueError(f"{spelled[:60]!r} holds a zero byte, which no text may")
+    return spelled
 
-    def __init__(self, stack: ExitStack, seed: int, threads: int | None) -> None:
-        self._stack = stack
-        self._raised: BaseException | None = None
+
+def fields(struct: Any) -> dict[str, Any]:
+    """A struct's fields, without its pointers."""
+    kinds = ffi.typeof(struct).fields
+    return {name: getattr(struct, name) for name, f in kinds if f.type.kind == "primitive"}
+
+
+def warn(message: str) -> None:
+    """Blames the first caller outside the package."""
+    frame, level = inspect.currentframe(), 1
+    while frame and Path(frame.f_code.co_filename).parent == _FOLDER:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, stacklevel=level)
+
+
+class Handle:
+    """A C object. It is freed with this one, and before those that it `needs`."""
+
+    def __init__(self, made: Any, free: Callable[[Any], None] | None, needs: object) -> None:
+        self.c = made
+        self.free = weakref.finalize(self, self._release, made, free, needs)
+
+    @staticmethod
+    def _release(made: Any, free: Callable[[Any], None] | None, _needs: object) -> None:
+        if free:
+            free(made)
+
+    def __reduce__(self) -> Any:
+        raise TypeError("this lives in the C library, and is not pickled; save it to a file")
+
+
+class Options:
+    """One of the library's structs of options, whose fields are set by their names."""
+
+    def __init__(self, kind: str) -> None:
+        default = getattr(lib, f"{kind}_default", None)
+        self.c = ffi.new(f"{kind} *", default() if default else None)
+        self._types = {name: field.type for name, field in ffi.typeof(kind).fields}
+        self._texts: list[Any] = []
+
+    def take(self, given: dict[str, Any]) -> "Options":
+        """Moves its own out of `given`. None leaves the default."""
+        for name in [name for name in given if name in self._types]:
+            if (value := given.pop(name)) is None:
+                continue
+            try:
+                setattr(self.c, name, self._converted(self._types[name], value))
+            except (TypeError, OverflowError):
+                raise ValueError(f"`{name}` cannot be {value!r}") from None
+        return self
+
+    def take_all(self, given: dict[str, Any]) -> "Options":
+        self.take(given)
+        if given:
+            raise TypeError(f"there is no option `{next(iter(given))}`")
+        return self
+
+    def _converted(self, kind: Any, value: Any) -> Any:
+        if kind is ffi.typeof("char *"):
+            self._texts.append(ffi.new("char[]", listed(value)))
+            return self._texts[-1]
+        if kind is ffi.typeof("lp_shape"):
+            return (0, 0, 1) if isinstance(value, str) and value == "none" else (*value, 1)[:3]
+        return value.item() if isinstance(value, np.generic) else value
+
+
+def listed(value: Any) -> bytes:
+    """A value as the program takes it, with commas between several."""
+    several = np.iterable(value) and not isinstance(value, str | bytes)
+    return b",".join(map(encoded, value)) if several else encoded(value)
+
+
+def job_options(given: dict[str, Any]) -> Options:
+    """Moves the options of the main job out of `given`; the others are the recipe's."""
+    options = Options("lp_options")
+    if (recipe := given.pop("recipe", None)) is not None:
+        Context().call(lib.lp_options_recipe, encoded(recipe), options)
+    return options.take(given)
+
+
+class Call:
+    """What comes back from the library while it runs. An exception cancels it, and waits here."""
+
+    def __init__(self) -> None:
         self.notes: list[str] = []
-        self._ctx = ffi.new("lp_context *", lib.lp_context_default())
-        self._ctx.seed = seed
-        self._ctx.threads = _threads(threads, self._ctx.threads)
-        # Python sees Ctrl-C whenever the library reports progress.
-        self._progress = ffi.callback(
-            ffi.typeof(self._ctx.progress), lambda *_: True, False, self._cancel
-        )
-        self._note = ffi.callback(ffi.typeof(self._ctx.note), self._hear)
-        self._ctx.progress, self._ctx.note = self._progress, self._note
+        self.raised: BaseException | None = None
 
-    def _cancel(self, _kind: type, error: BaseException, _traceback: object) -> None:
-        self._raised = error
+    def callback(self, kind: Any, function: Callable[..., Any], failure: Any = None) -> Any:
+        return ffi.callback(kind, function, failure, self._hold)
 
-    def _hear(self, _user: object, text: Any) -> None:
-        self.notes.append(ffi.string(text).decode(errors="replace"))
+    def _hold(self, _kind: type, error: BaseException, _traceback: object) -> None:
+        self.raised = self.raised or error
 
-    def call(self, function: Any, *arguments: object) -> None:
-        if status := function(self._ctx, *arguments):
-            message = ffi.string(self._ctx.message).decode(errors="replace")
-            raise self._raised or _ERRORS.get(status, ValueError)(message)
 
-    def make(self, kind: str, function: Any, *arguments: object) -> Any:
+class Context:
+    """A seed and a number of threads. Each call has an lp_context of its own."""
+
+    def __init__(self, seed: int = 0, threads: int | None = None) -> None:
+        if not 0 <= seed < 2**32:
+            raise ValueError(f"the seed is {seed}, not a number from 0 to {2**32 - 1}")
+        self.seed = seed
+        self.threads: int = lib.lp_context_default().threads if threads is None else threads
+
+    def call(self, function: Any, *arguments: object, call: Call | None = None) -> None:
+        self._report(self._run(function, arguments, call or Call()))
+
+    def make(self, kind: str, function: Any, *arguments: object, needs: object = None) -> Handle:
         """Calls a function whose last parameter receives a new `lp_<kind>`."""
         made = ffi.new(f"lp_{kind} **")
-        self.call(function, *arguments, made)
-        self._stack.callback(getattr(lib, f"lp_{kind}_free"), made[0])
-        return made[0]
+        call = self._run(function, (*arguments, made), Call())
+        handle = Handle(made[0], getattr(lib, f"lp_{kind}_free"), needs)
+        self._report(call)
+        return handle
 
-    def data(self, rows: NDArray[Any], shape: tuple[int, ...]) -> Any:
-        """`rows` is two-dimensional and contiguous, and must outlive the session."""
-        sides = (*shape, 1)[:3] if shape else (0, 0, 0)
-        return self.make(
-            "data", lib.lp_data_wrap, pointer(rows), _TYPES[rows.dtype.name], *rows.shape, sides
-        )
+    def _run(self, function: Any, arguments: tuple[object, ...], call: Call) -> Call:
+        ctx = ffi.new("lp_context *", {"seed": self.seed, "threads": self.threads})
+        # Python sees Ctrl-C whenever the library reports progress.
+        progress = call.callback(ffi.typeof(ctx.progress), lambda *_: not call.raised, False)
+        note = call.callback(ffi.typeof(ctx.note), lambda _, said: call.notes.append(text(said)))
+        ctx.progress, ctx.note = progress, note
+        status = function(ctx, *(a.c if isinstance(a, Handle | Options) else a for a in arguments))
+        if status and not call.raised:
+            call.raised = _ERRORS.get(status, ValueError)(text(ctx.message))
+        return call
 
-    def options(self, recipe: str, **given: object) -> Any:
-        """The recipe's options, but for those given as other than None."""
-        options = ffi.new("lp_options *", lib.lp_options_default())
-        self.call(lib.lp_options_recipe, recipe.encode(), options)
-        for name, value in given.items():
-            if isinstance(value, str):
-                value = self._stack.enter_context(ffi.new("char[]", value.encode()))
-            if value is not None:
-                setattr(options, name, value)
-        return options
-
-
-@contextmanager
-def session(seed: int = 0, threads: int | None = None) -> Iterator[Session]:
-    with ExitStack() as stack:
-        opened = Session(stack, seed, threads)
-        yield opened
-    for note in opened.notes:
-        warnings.warn(note, stacklevel=4)
+    @staticmethod
+    def _report(call: Call) -> None:
+        if call.raised:
+            raise call.raised
+        for note in call.notes:
+            warn(note)

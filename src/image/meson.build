@@ -16,7 +16,9 @@ sources += files(
   'subject.c',
 )
 
-# Only their headers: these libraries are loaded on first use, by base/dynamic.h.
+# Only their headers: base/dynamic.h loads these libraries on first use. But a wheel links them,
+# so that auditwheel finds them and takes them along.
 foreach name, version : {'libtiff-4': '>=4.5', 'libwebpdemux': '>=1', 'stb': '>=0', 'lcms2': '>=2'}
-  libraries += dependency(name, version: version).partial_dependency(compile_args: true)
+  found = dependency(name, version: version)
+  libraries += get_option('wheel') ? found : found.partial_dependency(compile_args: true)
 endforeach

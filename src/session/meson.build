@@ -2,6 +2,7 @@ sources += files(
   'changes.c',
   'classes.c',
   'follow.c',
+  'frames.c',
   'listing.c',
   'options.c',
   'session.c',

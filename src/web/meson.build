@@ -1,6 +1,7 @@
 program_sources += files(
   'browse.c',
   'keys.c',
+  'notebook.c',
   'questions.c',
   'results.c',
   'routes.c',

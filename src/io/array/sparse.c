@@ -64,19 +64,29 @@ lp_status lp_sparse_to_values(lp_context *ctx, const lp_sparse *sparse, lp_data 
             ? !find_outer(sparse, columns, column_of) || !find_inner(sparse, rows, row_of)
             : !find_outer(sparse, rows, row_of) || !find_inner(sparse, columns, column_of))
         return damaged(ctx, data);
+    const lp_frame entries = {.rows = (size_t)rows,
+                              .columns = (size_t)columns,
+                              .values = sparse->entries.values,
+                              .entries = count,
+                              .row_of = row_of,
+                              .column_of = column_of};
+    return lp_entries_to_values(ctx, &entries, data);
+}
 
-    lp_values_builder values = {.columns = (size_t)columns};
-    if (lp_buffer_reserve(ctx, &data->arena, &values.buffer, (size_t)(rows * columns)) != LP_OK)
+lp_status lp_entries_to_values(lp_context *ctx, const lp_frame *frame, lp_data *data) {
+    LP_SCRATCH(scratch);
+    lp_values_builder values = {.columns = frame->columns};
+    if (lp_buffer_reserve(ctx, &data->arena, &values.buffer, frame->rows * frame->columns) != LP_OK)
         return LP_FAIL(ctx, LP_NO_MEMORY, "%s: as a dense matrix: %s", data->source, ctx->message);
     lp_groups entries;
     double *dense;
-    LP_TRY(lp_groups_build(ctx, &scratch, row_of, count, (size_t)rows, &entries));
+    LP_TRY(lp_groups_build(ctx, &scratch, frame->row_of, frame->entries, frame->rows, &entries));
     LP_NEW(ctx, &scratch, dense, values.columns);
     for (size_t row = 0; row < entries.count; row++) {
         memset(dense, 0, values.columns * sizeof *dense);
         for (size_t k = 0; k < lp_group_size(&entries, row); k++) {
             const size_t entry = (size_t)lp_group_members(&entries, row)[k];
-            dense[column_of[entry]] += at(&sparse->entries, entry);
+            dense[frame->column_of[entry]] += ((const double *)frame->values)[entry];
         }
         LP_TRY(lp_values_add(ctx, &data->arena, &values, dense));
     }

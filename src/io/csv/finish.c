@@ -18,8 +18,7 @@ static int by_column(const void *a, const void *b) {
     return (x->row > y->row) - (x->row < y->row);
 }
 
-/* As the file might have written it. */
-static lp_number_text spell(double value, lp_style style, char mark) {
+lp_number_text lp_records_spell(double value, lp_style style, char mark) {
     if (isnan(value))
         return (lp_number_text){""};
     if (style == LP_TRUTH && (value == 0 || value == 1))
@@ -44,8 +43,9 @@ static lp_status restore_cells(lp_context *ctx, lp_records *r) {
         const lp_column *column = &r->layout.columns[j];
         for (size_t row = 0; row < r->rows; row++) {
             const bool is_odd = i < count && odd[i].column == j && odd[i].row == row;
-            const lp_number_text number = spell(lp_values_at(&r->numbers, row, column->place),
-                                                column->style, r->layout.notation.mark);
+            const lp_number_text number =
+                lp_records_spell(lp_values_at(&r->numbers, row, column->place), column->style,
+                                 r->layout.notation.mark);
             LP_TRY(lp_dictionary_add(ctx, &r->data->arena, r->scratch, &r->cells[j],
                                      is_odd ? odd[i++].text : number.text));
         }
@@ -56,6 +56,8 @@ static lp_status restore_cells(lp_context *ctx, lp_records *r) {
 
 /* Completes a message that is about a row. */
 static lp_status blame(lp_context *ctx, const lp_records *r, size_t row) {
+    if (!r->lines.size)
+        return LP_FAIL(ctx, LP_BAD_INPUT, "%s: row %zu: %s", r->data->source, row, ctx->message);
     return LP_FAIL(ctx, LP_BAD_INPUT, "%s: line %zu: %s", r->data->source, lp_records_line(r, row),
                    ctx->message);
 }

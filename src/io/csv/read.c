@@ -306,12 +306,11 @@ static lp_status fit_list(lp_context *ctx, const table *t) {
     return LP_OK;
 }
 
-/* Completes the contents with the kept cells, and keeps the ids' share apart. */
-static lp_status finish_contents(lp_context *ctx, const table *t) {
-    const lp_records *r = &t->records;
+lp_status lp_records_add_contents(lp_context *ctx, const lp_records *r, const size_t *kept,
+                                  size_t count) {
     lp_data *data = r->data;
-    for (size_t k = 0; k < t->kept_count; k++) {
-        const size_t j = t->kept[k];
+    for (size_t k = 0; k < count; k++) {
+        const size_t j = kept[k];
         const lp_dictionary *cells = &r->cells[j];
         const uint64_t key = r->layout.plans[j].content;
         const bool is_id = r->layout.columns[j].role == LP_ID;
@@ -373,5 +372,5 @@ lp_status lp_read_table(lp_context *ctx, lp_input *input, const lp_request *requ
         return fit_list(ctx, &t);
     note_empty_lines(ctx, &t);
     LP_TRY(lp_records_note(ctx, r));
-    return finish_contents(ctx, &t);
+    return lp_records_add_contents(ctx, r, t.kept, t.kept_count);
 }

@@ -1,4 +1,4 @@
-"""The installed Python package."""
+"""LabelProp and select."""
 
 import json
 import multiprocessing
@@ -9,8 +9,8 @@ import subprocess
 import numpy as np
 import pandas as pd
 import pytest
-from labelprop import LabelProp, select
-from labelprop._library import session
+from labelprop import LabelProp, load, select
+from labelprop._estimator import _threads
 from sklearn.datasets import load_digits
 from sklearn.model_selection import train_test_split
 from sklearn.utils.estimator_checks import parametrize_with_checks
@@ -85,8 +85,7 @@ def test_every_usual_gap_means_unlabelled(gap, name, holder):
 @pytest.mark.parametrize(("n_jobs", "threads"), [(None, 8), (3, 3), (-1, 8), (-2, 7), (-20, 1)])
 def test_n_jobs_counts_as_in_joblib(n_jobs, threads, monkeypatch):
     monkeypatch.setenv("OMP_NUM_THREADS", "8")
-    with session(0, n_jobs) as opened:
-        assert opened._ctx.threads == threads
+    assert _threads(n_jobs) == threads
     with pytest.raises(ValueError, match="n_jobs is 0"):
         select(X, n_jobs=0)
 
@@ -106,3 +105,26 @@ def test_a_table_may_have_gaps():
     gappy = np.where(np.random.default_rng(0).random(X.shape) < 0.02, np.nan, X).reshape(-1, 64)
     model = LabelProp().fit(gappy, only(select(gappy)))
     assert model.score(gappy, Y) > 0.85
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_dataframe_and_its_file_give_one_model_that_knows_the_columns(customers):
+    table, truth = customers
+    table.to_csv("table.csv", index=False)
+    rows = select(table, 12)
+    assert np.array_equal(select("table.csv", 12), rows)
+    model = LabelProp().fit(table, only(rows, truth.astype(object)))
+    assert model.score(table, truth) > 0.95
+    assert model.feature_names_in_.tolist() == table.columns.tolist()
+    assert LabelProp().fit("table.csv", only(rows, truth.astype(object))).model_ == model.model_
+    backwards = load(model.model_).predict(table.iloc[:, ::-1]).astype(int)
+    assert np.array_equal(model.classes_[backwards], model.predict(table))
+
+
+def test_labels_left_in_x_are_no_feature():
+    noise = pd.DataFrame(np.random.default_rng(0).random((200, 2)), columns=["u", "v"])
+    table = noise.assign(target=np.arange(200) % 2)
+    y = only(range(20), table.target.to_numpy())
+    with pytest.warns(UserWarning, match="'target' is taken for labels"):
+        assert LabelProp().fit(table, y).model_ == LabelProp().fit(noise, y).model_
+    assert LabelProp(keep=["target"]).fit(table, y).score(table, table.target) > 0.95
