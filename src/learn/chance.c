@@ -26,8 +26,10 @@ lp_status lp_discount_luck(lp_context *ctx, const lp_jury *jury, const lp_matrix
         confidence += own[lp_largest(own, classes)] / (double)probabilities->rows;
     }
 
-    const double even = 1 / (double)classes,
-                 excess = confidence - shares[lp_largest(shares, classes)];
+    /* The commonest class may owe a standard error of its share to luck too. */
+    const double even = 1 / (double)classes, share = fminf(shares[lp_largest(shares, classes)], 1);
+    const double excess =
+        confidence - fmax(share - sqrt(share * (1 - share) / (double)jury->count), even);
     if (excess <= 0)
         return LP_OK;
     const float flat = (float)(excess / (1 + exp(odds)) / fmax(confidence - even, excess));
