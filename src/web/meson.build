@@ -22,6 +22,7 @@ program_sources += embed.process(files(
   'page/label.html',
   'page/label.js',
   'page/map.js',
+  'page/questions.js',
   'page/result.js',
   'page/rows.js',
   'page/store.js',

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-extern const char lp_label_html[], lp_label_css[], lp_store_js[], lp_elements_js[], lp_rows_js[],
+extern const char lp_label_html[], lp_label_css[], lp_questions_js[], lp_store_js[], lp_elements_js[], lp_rows_js[],
     lp_classes_js[], lp_map_js[], lp_ask_js[], lp_tiles_js[], lp_check_js[], lp_doubts_js[],
     lp_result_js[], lp_views_js[], lp_actions_js[], lp_label_js[];
 
@@ -23,6 +23,7 @@ static lp_status get_page(lp_context *ctx, const lp_call *call) {
 static const lp_route routes[] = {
     {"GET", "/", html, get_page},
     {"GET", "/label.css", "text/css; charset=utf-8", .text = lp_label_css},
+    {"GET", "/questions.js", script, .text = lp_questions_js},
     {"GET", "/store.js", script, .text = lp_store_js},
     {"GET", "/elements.js", script, .text = lp_elements_js},
     {"GET", "/rows.js", script, .text = lp_rows_js},

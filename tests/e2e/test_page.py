@@ -195,7 +195,7 @@ def test_many_long_names_are_readable_and_reachable(start, count):
         assert not any(page.all("#classes button", "scrollHeight > e.clientHeight + 1"))
         row = page.row()
         page.click(button(names[-1]), pointer=pointer)
-        page.wait(f"store.saved.get({row})?.label === '{names[-1]}'")
+        page.wait(f"store.questions.saved({row})?.label === '{names[-1]}'")
     page.click("nav [data-do=result]")
     page.settle()
     assert len(page.all("#sizes tbody .tag")) == len(set(saved().values())) >= min(count, 130)

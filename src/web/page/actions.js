@@ -150,7 +150,7 @@ const actions = {
   },
   // An audit that is under way is finished first.
   audit() {
-    const open = gridQuestions().filter((q) => isOpen(q) && q.purpose === "audit").map((q) => q.row);
+    const open = store.questions.open().filter((q) => q.purpose === "audit").map((q) => q.row);
     if (!open.length) return addQuestions("audit", {}, "Drawing rows at random");
     open.forEach((row) => ask.skipped.delete(row));
     ask.urgent.unshift(...open);

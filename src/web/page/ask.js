@@ -13,21 +13,20 @@ const ask = {
 };
 
 function waitingRows() {
-  const open = [...store.questions.values()].filter(isOpen).map((question) => question.row);
+  const open = store.questions.open().map((question) => question.row);
   ask.urgent = ask.urgent.filter((row) => isOpen(store.questions.get(row)));
   return [...new Set([...ask.urgent, ...open])].filter((row) => !ask.skipped.has(row));
 }
 
 // The server adds the next few questions while some are still waiting, so that nobody waits for it.
 const follow = coalesced(async () => {
-  const skipped = [...ask.skipped].filter((row) => isOpen(store.saved.get(row))).length;
+  const skipped = [...ask.skipped].filter((row) => isOpen(store.questions.saved(row))).length;
   const { version, owed, ready } = store.state, now = [version, owed, skipped].join();
   if (!ready || !owed || now === ask.followed) return;
   ask.followed = now;
   const state = await getJson("follow", { skipped }, "POST");
   if (!state) return;
   accept(state);
-  overlay();
   store.onChange();
 });
 
@@ -71,7 +70,7 @@ function questionCard(question) {
 }
 
 function finished() {
-  const open = [...store.questions.values()].filter(isOpen).length;
+  const open = store.questions.open().length;
   return message(open ? `${counted(open, "question")} skipped` : "Every question has its answer",
     "More questions go where the result is least sure. An audit tells you how good it is.",
     element("div", "actions", open ? action("unskip", "Ask those again", { key: "Space" }) : null,

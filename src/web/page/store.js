@@ -20,7 +20,11 @@ async function request(path, argument, method = "GET") {
 
 const getJson = async (...parts) => (await request(...parts)).json();
 
-const afterFrame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+// A tab that is out of sight has no frames, so that is not waited for long.
+const afterFrame = () => new Promise((done) => {
+  requestAnimationFrame(() => setTimeout(done));
+  setTimeout(done, 100);
+});
 
 // Runs `job` for every call, but never twice at once: calls that come meanwhile make one more run.
 function coalesced(job) {
@@ -43,8 +47,7 @@ const store = {
   state: { version: 0, ready: false, owed: 0, classes: [], keys: {}, notes: [], checked: 0 },
   disputes: [], // [{row, votes}]
   classes: new Map(), // By name.
-  saved: new Map(), // This person's questions by row: {row, label, purpose, confirmed}.
-  questions: new Map(), // The same, with the unsaved changes laid over them.
+  questions: new Questions({ own: [] }),
   settled: new Map(), // The label of each row on which others have a say; null if it is disputed.
   unsaved: [], // For each request under way, what it changes in the questions.
   failure: "", // Why the last change was not saved.
@@ -56,18 +59,13 @@ const store = {
   onNotice() {},
 };
 
-const isOpen = (question) => question?.label === null && question.purpose !== "mixed";
 const ownLabel = (row) => store.questions.get(row)?.label ?? null;
 const settledLabel = (row) => (store.settled.has(row) ? store.settled.get(row) : ownLabel(row));
 
-function overlay() {
-  store.questions = store.unsaved.length ? new Map(store.saved) : store.saved;
-  for (const change of store.unsaved.flat())
-    store.questions.set(change.row, { purpose: "train", ...store.questions.get(change.row), ...change });
-}
+const overlay = () => store.questions.layOver(store.unsaved.flat());
 
 const loadMembers = coalesced(async () => {
-  const rows = [...store.saved.values()].filter((q) => isOpen(q) && q.purpose === "train")
+  const rows = store.questions.open().filter((question) => question.purpose === "train")
     .map((question) => question.row).filter((row) => !store.members.has(row));
   if (!rows.length) return;
   for (const members of await getJson("members", rows.slice(0, store.pool.most_rows)))
@@ -84,22 +82,17 @@ const loadResult = coalesced(async () => {
   store.onChange();
 });
 
-// Long lists come flat, as so many numbers for each row.
-function unpack(numbers, width, take) {
-  for (let at = 0; at < numbers.length; at += width) take(...numbers.slice(at, at + width));
-}
-
 function accept(state) {
-  const before = store.state, name = (index) => state.classes[index]?.name ?? null;
+  const before = store.state;
   if (state.version < before.version) return;
   state.notes.slice(before.notes.length).forEach((note) => store.onNotice(note));
-  Object.assign(store, { state, saved: new Map(), settled: new Map() });
+  Object.assign(store, { state, questions: new Questions(state), settled: new Map() });
   store.classes = new Map(state.classes.map((found) => [found.name, found]));
-  unpack(state.own, 4, (row, label, purpose, confirmed) => store.saved.set(row,
-    { row, label: name(label), purpose: state.purposes[purpose], confirmed: confirmed > 0 }));
-  unpack(state.settled, 2, (row, label) => store.settled.set(row, name(label)));
+  for (let at = 0; at < state.settled.length; at += 2)
+    store.settled.set(state.settled[at], state.classes[state.settled[at + 1]]?.name ?? null);
   store.disputes = state.agreement.disputed.map((row, i) => ({ row, votes: state.agreement.votes[i] }));
   for (const { row } of store.disputes) store.settled.set(row, null);
+  overlay();
   if (!state.ready) return;
   loadMembers();
   if (!before.ready || state.version !== before.version) loadResult();
@@ -115,7 +108,6 @@ async function look() {
     store.offline = error.message;
   }
   if (state) accept(state);
-  overlay();
   if (state || store.offline !== wasOffline) store.onChange();
 }
 
@@ -132,7 +124,7 @@ async function post(path, argument, shown = []) {
   store.unsaved.push(shown);
   overlay();
   try {
-    await earlier;
+    await Promise.all([earlier, afterFrame()]); // What comes next is painted first.
     const state = await getJson(path, argument, "POST");
     accept(state);
     store.failure = "";

@@ -112,11 +112,9 @@ function drawToolbar(inputs, build) {
 
 const GRID_PAGE = 200;
 
-const gridQuestions = () => [...store.questions.values()].filter((q) => q.purpose !== "mixed");
-
 // Turns to the page of a row's question, and chooses it.
 function openGridAt(row) {
-  const all = gridQuestions(), place = all.findIndex((question) => question.row === row);
+  const all = store.questions.rows(), place = all.indexOf(row);
   const at = place < 0 ? Math.max(all.length - 1, 0) : place;
   tiles.first = at - (at % GRID_PAGE);
   drawGrid();
@@ -124,9 +122,9 @@ function openGridAt(row) {
 }
 
 function drawGrid() {
-  const all = gridQuestions();
+  const all = store.questions.rows();
   if (tiles.first >= all.length) tiles.first = 0;
-  tiles.shown = all.slice(tiles.first, tiles.first + GRID_PAGE)
+  tiles.shown = all.slice(tiles.first, tiles.first + GRID_PAGE).map(store.questions.get)
     .map(({ row, label, purpose }) => ({ row, label, note: purpose === "audit" ? "audit" : "" }));
   drawToolbar(["grid", all.length], () => [
     hint("Your questions. Choose tiles, with Shift for several, and give them a class."),

@@ -5,7 +5,7 @@ const ui = { view: "ask" };
 
 const views = {
   ask: { draw: drawAsk, open: () => (ask.row = null) },
-  grid: { draw: drawGrid, open: () => openGridAt(gridQuestions().find(isOpen)?.row) },
+  grid: { draw: drawGrid, open: () => openGridAt(store.questions.open()[0]?.row) },
   check: { draw: drawCheck, open: openCheck },
   doubts: { draw: drawDoubts, open: openDoubts },
   result: { draw: drawResult, open() {} },
@@ -28,9 +28,8 @@ function chosenRows() {
 }
 
 function drawHeader() {
-  const questions = gridQuestions(), { result } = store;
-  const answered = questions.filter((question) => question.label !== null).length;
-  const total = questions.length + store.state.owed;
+  const { questions, result } = store;
+  const answered = questions.count() - questions.open().length, total = questions.count() + store.state.owed;
   byId("count").textContent = ui.view === "check"
     ? `${percent(store.state.checked / store.pool.rows)} checked` : `${number(answered)} of ${number(total)}`;
   Object.assign(byId("progress"), { max: total || 1, value: answered });
