@@ -315,11 +315,11 @@ lp_status lp_session_result(lp_context *ctx, lp_session *session, lp_fit **fit);
 
 /* Which rows to list for checking. All zero is all of them, the least sure first. */
 typedef struct lp_filter {
-    const char *label; /* Rows of this class that have no question... */
-    bool answered;     /* ...or instead those that have it as their answer. */
-    bool unreached;    /* Rows that no answer reaches, and that have no question. */
-    const char *text;  /* Rows whose file name or cells hold this, in any letter case. */
-    const bool *among; /* NULL, or whether each row may be listed. */
+    const char *label;      /* Rows of this class, by their answer or else by the result. */
+    bool answered, unasked; /* Rows that have an answer; rows that have no question. */
+    bool unreached;         /* Rows that no answer reaches. They are of no class. */
+    const char *text;       /* Rows whose file name or cells hold this, in any letter case. */
+    const bool *among;      /* NULL, or whether each row may be listed. */
     bool surest_first;
     size_t first; /* So many are passed over. */
 } lp_filter;

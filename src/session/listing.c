@@ -88,11 +88,14 @@ static bool is_listed(const lister *l, size_t row) {
     if ((filter->among && !filter->among[row]) || (l->found && !l->found[row]) ||
         (question && question->purpose == LP_AUDIT && !question->label))
         return false;
-    if (filter->label && filter->answered)
-        return answers_with(l, row, filter->label);
+    if (question && question->label)
+        return !filter->unasked && !filter->unreached &&
+               (!filter->label || answers_with(l, row, filter->label));
+    if (filter->answered || (filter->unasked && question))
+        return false;
     if (!filter->label && !filter->unreached)
         return true;
-    return l->fit && !question && (l->fit->sources[row] == LP_UNREACHED) == filter->unreached &&
+    return l->fit && (l->fit->sources[row] == LP_UNREACHED) == filter->unreached &&
            (!filter->label || l->fit->result.classes[row] == l->class);
 }
 

@@ -111,15 +111,20 @@ lp_status lp_get_members(lp_context *ctx, const lp_call *call) {
 
 /* ---- Pages of rows ---- */
 
+static bool is_set(const lp_call *call, const char *name) {
+    return json_is_true(json_object_get(call->arguments, name));
+}
+
 static lp_status read_filter(lp_context *ctx, lp_arena *arena, const lp_call *call,
                              lp_filter *filter) {
     const json_t *dots = json_object_get(call->arguments, "dots"),
                  *rows = json_object_get(call->arguments, "rows");
     *filter = (lp_filter){.label = lp_call_text(call, "label"),
-                          .answered = json_is_true(json_object_get(call->arguments, "answered")),
-                          .unreached = json_is_true(json_object_get(call->arguments, "unreached")),
+                          .answered = is_set(call, "answered"),
+                          .unasked = is_set(call, "unasked"),
+                          .unreached = is_set(call, "unreached"),
                           .text = lp_call_text(call, "text"),
-                          .surest_first = json_is_true(json_object_get(call->arguments, "surest")),
+                          .surest_first = is_set(call, "surest"),
                           .first = lp_call_count(call, "first")};
     if (!dots && !rows)
         return LP_OK;

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-extern const char lp_label_html[], lp_label_css[], lp_questions_js[], lp_store_js[], lp_elements_js[], lp_rows_js[],
-    lp_classes_js[], lp_map_js[], lp_ask_js[], lp_tiles_js[], lp_check_js[], lp_doubts_js[],
-    lp_result_js[], lp_views_js[], lp_actions_js[], lp_label_js[];
+extern const char lp_label_html[], lp_label_css[], lp_questions_js[], lp_store_js[],
+    lp_elements_js[], lp_rows_js[], lp_classes_js[], lp_map_js[], lp_ask_js[], lp_tiles_js[],
+    lp_check_js[], lp_doubts_js[], lp_result_js[], lp_views_js[], lp_actions_js[], lp_label_js[];
 
 static const char json[] = "application/json", script[] = "text/javascript; charset=utf-8",
                   html[] = "text/html; charset=utf-8", bytes[] = "application/octet-stream";

@@ -31,6 +31,7 @@ typedef struct lp_site {
     pthread_mutex_t notes_lock;
     lp_arena notes_arena;
     lp_texts notes;
+    char stage[128]; /* What is being done before the first questions. */
 } lp_site;
 
 typedef struct lp_call {

@@ -113,9 +113,18 @@ static void keep_note(void *user, const char *text) {
     lp_note(&server->caller, "%s", text);
 }
 
+static bool keep_stage(void *user, const char *stage, double done) {
+    lp_site *site = &((lp_server *)user)->site;
+    if (!site->ready) {
+        LP_HOLD(&site->notes_lock);
+        snprintf(site->stage, sizeof site->stage, "%s: %.0f%%", stage, 100 * done);
+    }
+    return true;
+}
+
 lp_context lp_server_context(lp_server *server) {
-    return (lp_context){server->caller.seed, server->caller.threads, .note = keep_note,
-                        .user = server};
+    return (lp_context){server->caller.seed, server->caller.threads, .progress = keep_stage,
+                        .note = keep_note, .user = server};
 }
 
 static enum MHD_Result admit(lp_server *server, struct MHD_Connection *connection,

@@ -45,6 +45,11 @@ static json_t *notes_json(lp_site *site) {
     return notes;
 }
 
+static json_t *stage_json(lp_site *site) {
+    LP_HOLD(&site->notes_lock);
+    return lp_json_text(site->stage);
+}
+
 static json_t *changed_json(lp_session *session, lp_step step) {
     json_t *rows = json_array();
     for (size_t i = 0; i < step.count; i++)
@@ -93,12 +98,12 @@ lp_status lp_send_state(lp_context *ctx, const lp_call *call, lp_step step) {
     const size_t checked = lp_answers_tally(now.settled, LP_TRAIN).answered +
                            lp_answers_tally(now.settled, LP_AUDIT).answered;
     json_auto_t *state = json_pack(
-        "{s:o, s:b, s:o, s:o, s:o, s:o, s:[sss], s:o, s:o, s:o}", "version",
+        "{s:o, s:b, s:o, s:o, s:o, s:o, s:[sss], s:o, s:o, s:o, s:o}", "version",
         lp_json_count(now.version), "ready", ready, "owed", lp_json_count(session->owed), "checked",
         lp_json_count(checked), "classes", classes_json(&now.slots, &keys, place_of), "keys",
         keys_json(&keys), "purposes", lp_purpose_names[0], lp_purpose_names[1], lp_purpose_names[2],
-        "agreement", agreement, "notes", notes_json(call->site), "changed",
-        changed_json(session, step));
+        "agreement", agreement, "stage", stage_json(call->site), "notes", notes_json(call->site),
+        "changed", changed_json(session, step));
     fputc('{', call->reply);
     if (json_dumpf(state, call->reply, JSON_COMPACT | JSON_EMBED) != 0)
         return LP_FAIL(ctx, LP_NO_MEMORY, "out of memory");

@@ -17,7 +17,8 @@ addEventListener("keydown", ({ timeStamp }) => {
     if (!test()) return setTimeout(again, 2);
     then(() => (timed[name] = performance.now() - timeStamp));
   })();
-  until("shown", () => document.querySelector(".question, .tile") && !document.querySelector(".loading"),
+  const has = (selector) => document.querySelector(selector);
+  until("shown", () => has(".question, .tile") && !has(".loading"),
     (record) => requestAnimationFrame(() => setTimeout(record)));
   until("result", () => document.body.dataset.current === "true", (record) => record());
 });

@@ -371,6 +371,19 @@ def test_a_page_is_confirmed_but_for_its_exceptions(learned):
     assert page.all("#count") == [f"{len(saved()) / 6:.1f}% checked"]
 
 
+def test_no_row_is_confirmed_that_has_left_the_screen(learned):
+    page = learned
+    page.press("]]")
+    before = check_page(page)
+    page.resize(1000, 500)
+    page.wait(f"tiles.shown.length < {len(before)}")
+    shown = page.tiles()
+    assert max(page.all(".tile", "getBoundingClientRect().bottom")) <= page.box("#view")["bottom"]
+    page.press("=")
+    page.settle()
+    assert list(saved())[60:] == shown
+
+
 def test_a_cleared_correction_is_gone_and_a_class_can_be_hunted(learned):
     page = learned
     page.press("]]")

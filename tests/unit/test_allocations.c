@@ -5,6 +5,7 @@
 #include "answers/answers.h"
 #include "dataset/identity.h"
 #include "io/export.h"
+#include "report/agreement.h"
 #include "report/labels.h"
 #include "report/result.h"
 #include "report/run_page.h"
@@ -230,14 +231,49 @@ TEST(an_answers_file) {
                                read_and_write_answers});
 }
 
+static lp_status label_together(lp_context *ctx, const job *j, uint64_t *result) {
+    LP_AUTO(lp_data_release) lp_data *data = NULL;
+    LP_AUTO(lp_session_release) lp_session *session = NULL;
+    LP_AUTO(lp_answers_release) lp_answers *theirs = NULL;
+    LP_AUTO(lp_answers_release) lp_answers *merged = NULL;
+    LP_AUTO(lp_fit_release) lp_fit *fit = NULL;
+    lp_options options = lp_options_default();
+    LP_TRY(lp_options_recipe(ctx, j->setting, &options));
+    LP_TRY(read_fixture(ctx, j->source, &data));
+    LP_TRY(lp_answers_from_numbers(ctx, (int32_t[]){0, 1, 0, 1}, 4, &theirs));
+    LP_TRY(lp_answers_new(ctx, &merged));
+    LP_TRY(lp_answers_merge(ctx, merged, theirs, "bob"));
+    LP_TRY(lp_session_open(ctx, data, &options, NULL, &session));
+    LP_TRY(lp_session_restart(ctx, session, &options, merged));
+    LP_TRY(lp_session_sign(ctx, session, "ann"));
+    LP_TRY(lp_session_offer(ctx, session, "0,1"));
+    lp_session_plan(session, 10);
+    LP_TRY(lp_session_follow(ctx, session, 0, NULL));
+    LP_TRY(lp_session_answer(ctx, session, 0, "1", NULL));
+    LP_TRY(lp_session_rename(ctx, session, "1", "one", NULL));
+    LP_TRY(lp_session_decide(ctx, session, &(lp_reply){.row = 0, .label = "one"}, 1, NULL));
+    int32_t rows[4];
+    size_t count = LP_COUNT(rows), total;
+    LP_TRY(lp_session_list(ctx, session, &(lp_filter){.label = "one", .answered = true}, &fit, rows,
+                           &count, &total));
+    check(total == 3, "%zu rows are answered 'one'\n", total);
+    json_auto_t *agreement = NULL;
+    mix(result, lp_fit_label(fit, 0));
+    return lp_agreement_json(ctx, data, session->log.answers, &agreement);
+}
+
+TEST(several_annotators) {
+    fail_each_allocation((job){"fixtures/format-1/table.csv", "random", label_together});
+}
+
 int main(void) {
     const char *temporary = getenv("TMPDIR");
     if (!getcwd(home, sizeof home) || chdir(temporary ? temporary : P_tmpdir) != 0 ||
         !mkdtemp(folder) || chdir(folder) != 0)
         return 1;
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_run), cmocka_unit_test(every_format),
-                                       cmocka_unit_test(a_prediction),
-                                       cmocka_unit_test(an_answers_file)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_run), cmocka_unit_test(every_format), cmocka_unit_test(a_prediction),
+        cmocka_unit_test(an_answers_file), cmocka_unit_test(several_annotators)};
     const int failed = cmocka_run_group_tests(tests, NULL, NULL);
     if (chdir("..") == 0)
         remove_tree(folder);

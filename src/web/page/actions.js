@@ -94,9 +94,14 @@ async function undo() {
 
 const neighbourOf = (list, item, step) => list.at((list.indexOf(item) + step) % list.length);
 
+function visit(view, argument) {
+  tell(view === "check" ? "Mark the exceptions, and give them their class if you can." : "");
+  show(view, argument);
+}
+
 const actions = {
-  ...Object.fromEntries(Object.keys(views).map((view) => [view, (argument) => show(view, argument)])),
-  view: (step) => show(neighbourOf(Object.keys(views), ui.view, step)),
+  ...Object.fromEntries(Object.keys(views).map((view) => [view, (argument) => visit(view, argument)])),
+  view: (step) => visit(neighbourOf(Object.keys(views), ui.view, step)),
   pick(label) {
     const rows = chosenRows();
     if (!rows.length) return tell(hasTiles() ? "Choose a tile first" : "No question is on show");
@@ -113,8 +118,6 @@ const actions = {
     change("answers", changes, changes);
     const left = changes.filter(({ label }) => label === null).length;
     tell(`${counted(changes.length - left, "row")} confirmed`, left ? `; ${left} left for Ask` : null);
-    // A class's page lists only rows without a question, so the next ones move up by themselves.
-    if (!check.scope.label && !check.scope.unreached) tiles.first += check.page.layout.count;
     loadPage();
   },
   // An answer in the Grid or among the doubts becomes a question again. Anything else is dropped.
@@ -172,11 +175,11 @@ const actions = {
   },
   nextClass(step) {
     const names = store.result?.classes.map(({ name }) => name);
-    if (names) show("check", { label: neighbourOf(names, check.scope.label, step) });
+    if (names) show("check", { label: neighbourOf(names, check.scope?.label, step) });
   },
   turn(step) {
     if (!hasTiles() || !byId("toolbar").querySelector(`[data-do="turn"][data-with="${step}"]:enabled`)) return;
-    tiles.first = Math.max(tiles.first + step * (ui.view === "check" ? check.page.layout.count : GRID_PAGE), 0);
+    tiles.first = Math.max(tiles.first + step * (ui.view === "check" ? checkLayout().count : GRID_PAGE), 0);
     chooseNothing();
     if (ui.view === "check") loadPage();
   },

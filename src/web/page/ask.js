@@ -79,8 +79,8 @@ function finished() {
 }
 
 function drawAsk() {
-  const question = store.questions.get(ask.row), { ready, owed, version } = store.state;
-  const busy = !ready ? `Studying ${counted(store.pool.rows, "row")}`
+  const question = store.questions.get(ask.row), { ready, owed, version, stage } = store.state;
+  const busy = !ready ? `Studying ${counted(store.pool.rows, "row")}${stage ? ` (${stage})` : ""}`
     : ask.busy || (owed ? "Choosing the questions that are worth most" : "");
   const scroller = () => byId("view").querySelector(".scroll") ?? {}, { scrollTop } = scroller();
   byId("toolbar").hidden = true;

@@ -5,22 +5,26 @@
 const LEAST_LOOK_MILLISECONDS = 400;
 
 const check = {
-  scope: {}, // One of {label}, {unreached}, {text}, {dots} and {rows}.
+  scope: null, // One of {all}, {label}, {unreached}, {text}, {dots} and {rows}.
   surest: false, // First.
-  answered: false, // Shows a class's answers instead of its other rows.
-  page: null, // {total, layout, rows: [{row, label, confidence}]}; it stays until the person moves on.
+  answered: false, // Shows the rows that have an answer, instead of those that have no question.
+  page: null, // {total, rows: [{row, label, confidence}]}; it stays until the person moves on.
   wanted: 0, // Counts the requests for a page.
   seen: false, // It has been on show for long enough to confirm it.
 };
+
+// These show every row that fits them, checked or not.
+const showsAll = ({ text, rows }) => Boolean(text ?? rows);
+const checkLayout = () => tilesThatFit(!check.scope.label || check.answered);
 
 async function loadPage() {
   const wanted = ++check.wanted, { scope, surest, answered } = check;
   Object.assign(check, { page: null, seen: false });
   chooseNothing();
   drawCheck();
-  const layout = tilesThatFit(!scope.label || answered);
   await lastInOrder;
-  const query = { ...scope, surest, answered, first: tiles.first, count: layout.count };
+  const query = { ...scope, ...(showsAll(scope) ? {} : { answered, unasked: !answered }), surest,
+    first: tiles.first, count: checkLayout().count };
   const page = await getJson("list", query, "POST").catch((error) => {
     showNotice(error.message);
     return { total: 0, rows: [] };
@@ -30,7 +34,7 @@ async function loadPage() {
     tiles.first = 0;
     return loadPage();
   }
-  check.page = { ...page, layout };
+  check.page = page;
   update();
   do await new Promise((done) => setTimeout(done, LEAST_LOOK_MILLISECONDS));
   while (wanted === check.wanted && byId("view").querySelector(".loading"));
@@ -39,9 +43,9 @@ async function loadPage() {
 }
 
 function openCheck(scope = check.scope) {
-  const gone = "label" in scope && !store.classes.has(scope.label);
   const first = store.result?.classes[0]?.name;
-  check.scope = gone || !Object.keys(scope).length ? (first ? { label: first } : {}) : scope;
+  const stands = scope && (!scope.label || store.classes.has(scope.label));
+  check.scope = stands ? scope : first ? { label: first } : { all: true };
   tiles.first = 0;
   loadPage();
 }
@@ -60,6 +64,7 @@ function scopeMenu() {
     : scope.rows ? "What was undone" : null;
   const menu = element("select", "", other && option(other, scope),
     ...classes.map(({ name }) => option(name, { label: name })),
+    option("All classes", { all: true }),
     unreached ? option("Rows that no answer reaches", { unreached: true }) : null);
   return Object.assign(menu, { id: "scope", ariaLabel: "Rows to check", value: JSON.stringify(scope) });
 }
@@ -67,23 +72,23 @@ function scopeMenu() {
 function checkTools() {
   const { scope, page, surest, answered } = check;
   return [scopeMenu(),
-    segments("order", scope.label && answered ? "answers" : surest ? "surest" : "unsure", [
-      ["unsure", "Least sure"], ["surest", "Surest"], ...(scope.label ? [["answers", "Checked"]] : [])]),
+    segments("order", !showsAll(scope) && answered ? "answers" : surest ? "surest" : "unsure", [
+      ["unsure", "Least sure"], ["surest", "Surest"], ...(showsAll(scope) ? [] : [["answers", "Checked"]])]),
     scope.label ? action("find", "Find more",
       { argument: scope.label, title: "Ask about the rows likeliest to be of this class" }) : null,
-    page ? pager(page.total, page.layout.count) : null];
+    page ? pager(page.total, tiles.shown.length) : null];
 }
 
+// If the view has shrunk meanwhile, the page is shorter.
 function drawCheck() {
-  const { scope, page, surest, answered } = check;
-  tiles.shown = (page?.rows ?? []).map(({ row, label: guess, confidence }) => {
-    const label = settledLabel(row);
-    const note = label !== null ? "✓" : confidence === null ? "" : percent(confidence, 0);
-    return { row, label, guess, note };
+  const { scope, page, surest, answered } = check, layout = checkLayout();
+  tiles.shown = (page?.rows ?? []).slice(0, layout.count).map(({ row, label, confidence }) => {
+    const answer = settledLabel(row);
+    const note = answer !== null ? "✓" : confidence === null ? "" : percent(confidence, 0);
+    return { row, label: answer, guess: label, implied: label === scope.label, note };
   });
   const names = store.result?.classes.map(({ name }) => name);
   drawToolbar([scope, surest, answered, page?.total, names, store.result?.unreached > 0], checkTools);
-  drawTiles(!page ? waiting("") : Object.keys(scope).length
-    ? message("No rows", scope.label && !answered ? "Every row of this class is checked." : "None fits.")
-    : message("Nothing to check yet", "Answer questions of two classes or more first."), page?.layout);
+  const why = showsAll(scope) ? "None fits." : answered ? "None is checked yet." : "All are checked.";
+  drawTiles(page ? message("No rows", why) : waiting(""), layout);
 }

@@ -55,10 +55,10 @@ const message = (title, text, ...more) =>
   element("div", "message", element("h2", "", title), hint(text), ...more);
 const waiting = (title) => element("div", "message", element("div", "spinner"), hint(title));
 
-function showNotice(text) {
+function showNotice(text, kind = "failure") {
   const notices = byId("notices");
   if (notices.lastChild?.firstChild.textContent === text) return;
-  notices.append(element("div", "", element("span", "", text), action("close", "Close", { key: "Esc" })));
+  notices.append(element("div", kind, element("span", "", text), action("close", "Close", { key: "Esc" })));
 }
 
 // Says what the last key did.

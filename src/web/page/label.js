@@ -103,6 +103,7 @@ async function start() {
   byId("offline").addEventListener("close", drawOffline);
   for (const id of ["map", "large-map"]) watchMap(byId(id), (dots) => act("check", { dots }));
   addEventListener("resize", update);
+  new ResizeObserver(() => requestAnimationFrame(update)).observe(byId("notices"));
   addEventListener("beforeunload", (event) => store.unsaved.length && event.preventDefault());
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", update);
   poll();

@@ -85,7 +85,7 @@ const loadResult = coalesced(async () => {
 function accept(state) {
   const before = store.state;
   if (state.version < before.version) return;
-  state.notes.slice(before.notes.length).forEach((note) => store.onNotice(note));
+  state.notes.slice(before.notes.length).forEach((note) => store.onNotice(note, "note"));
   Object.assign(store, { state, questions: new Questions(state), settled: new Map() });
   store.classes = new Map(state.classes.map((found) => [found.name, found]));
   for (let at = 0; at < state.settled.length; at += 2)

@@ -4,7 +4,7 @@
 const TILE_GAP = 8, TILE_FRAME = 34;
 
 const tiles = {
-  shown: [], // [{row, guess, note, strong}]
+  shown: [], // [{row, label, guess, implied, note, strong}]
   first: 0, // The place of the first among all that the view has.
   chosen: new Set(), // Of rows, as are the rest.
   anchor: null, // Where a choice with Shift starts.
@@ -78,7 +78,8 @@ function pager(total, size) {
 const tileElement = ({ row }) => Object.assign(withData(
   element("div", "tile", rowKind().small(row), element("div", "caption")), { row }), { role: "option" });
 
-// A tile's `label` is its row's answer, and its `guess` is what the result says of a row without one.
+// A tile's `label` is its row's answer, and its `guess` is what the result says of a row without one;
+// that is not written out where the page has `implied` it.
 function drawTiles(empty, { width, height } = tileSize()) {
   const rows = tiles.shown.map((tile) => tile.row);
   tiles.chosen = new Set(rows.filter((row) => tiles.chosen.has(row)));
@@ -88,13 +89,13 @@ function drawTiles(empty, { width, height } = tileSize()) {
     if (!rows.length) return [empty];
     if (store.pool.kind !== "photos") preload(rows);
     const list = element("div", "tiles", ...tiles.shown.map(tileElement));
-    list.style.setProperty("--width", `${width}px`);
-    list.style.setProperty("--height", `${height}px`);
     return [Object.assign(list, { role: "listbox", ariaMultiSelectable: true, ariaLabel: "Rows" })];
   });
+  byId("view").style.setProperty("--width", `${width}px`);
+  byId("view").style.setProperty("--height", `${height}px`);
   byId("view").querySelectorAll(".tile").forEach((tile, place) => {
-    const { row, label = null, guess = null, note = "", strong = false } = tiles.shown[place];
-    const name = label ?? (guess === check.scope.label ? null : guess);
+    const { row, label = null, guess = null, implied, note = "", strong = false } = tiles.shown[place];
+    const name = label ?? (implied ? null : guess);
     tile.ariaSelected = tiles.chosen.has(row);
     tile.className = ["tile", strong && "strong", row === tiles.cursor && "cursor",
       label === null && "unanswered"].filter(Boolean).join(" ");
