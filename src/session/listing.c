@@ -1,6 +1,8 @@
 /* Rows for a person to check, a page at a time. */
 #include "session/session.h"
 
+#include "base/ascii.h"
+
 #include <gsl/gsl_sort_float.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +14,13 @@ static bool is_ascii(const char *text) {
     while (*text && (uint8_t)*text < 0x80)
         text++;
     return !*text;
+}
+
+static bool ascii_holds(const char *text, const char *folded) {
+    const size_t length = strlen(folded);
+    while (*text && lp_strncasecmp(text, folded, length) != 0)
+        text++;
+    return *text;
 }
 
 static void free_text(char **text) {
@@ -31,7 +40,7 @@ static lp_status mark_holders(lp_context *ctx, const char *const *cells, size_t 
         if (found[row] || !cells[row])
             continue;
         if (is_ascii(cells[row])) {
-            found[row] = strcasestr(cells[row], folded);
+            found[row] = ascii_holds(cells[row], folded);
             continue;
         }
         LP_AUTO(free_text) char *cell = fold(cells[row]);
