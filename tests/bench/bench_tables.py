@@ -1,62 +1,73 @@
-"""Tables, against LabelSpreading"""
+"""Tables, against active learning in scikit-learn"""
 
-import json
+import time
 
 import numpy as np
-from harness import program, scratch
-from sklearn import datasets
+import pandas as pd
+from harness import program, seconds
 from sklearn.cluster import KMeans
-from sklearn.model_selection import train_test_split
-from sklearn.preprocessing import StandardScaler
-from sklearn.semi_supervised import LabelSpreading
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import accuracy_score, balanced_accuracy_score
+from tables import AT_ONCE, IN_ROUNDS, SEEDS, result, tables
 
 HEADER = (
-    "| Test accuracy, mean of 10 splits | labelprop | LabelSpreading | The same, standardised |"
+    "| Pool accuracy; balanced | 50 answers | Forest | Logistic "
+    "| 200 in rounds | Forest | Logistic | Seconds | Forest's | Ratio |"
 )
 
 
-def unequal(x, y):
-    """Each class keeps three quarters as many rows as the one before."""
-    kept = np.random.default_rng(0).random(len(y)) < 0.75**y
-    return x[kept], y[kept]
+def encoded(path):
+    """Numbers are filled and standardised, categories one-hot, and ids left out."""
+    table = pd.read_csv(path, na_values=["?"], skipinitialspace=True)
+    y = pd.factorize(table.pop("label"))[0]
+    numbers = table.select_dtypes("number")
+    words = table.drop(columns=numbers.columns)
+    numbers = numbers.loc[:, ~numbers.diff().iloc[1:].eq(1).all()]
+    numbers = numbers.fillna(numbers.median())
+    parts = [((numbers - numbers.mean()) / numbers.std()).fillna(0)]
+    parts += [pd.get_dummies(words[name]) for name in words if words[name].nunique() < len(y) / 2]
+    return np.hstack(parts).astype("f4"), y
 
 
-def tables():
-    yield "iris", *datasets.load_iris(return_X_y=True)
-    yield "wine", *datasets.load_wine(return_X_y=True)
-    yield "breast cancer", *datasets.load_breast_cancer(return_X_y=True)
-    yield "digits as a table", *datasets.load_digits(return_X_y=True)
-    yield "the same, unequal classes", *unequal(*datasets.load_digits(return_X_y=True))
-    yield "26 blobs", *datasets.make_blobs(6000, 12, centers=26, cluster_std=4, random_state=7)
-    yield (
-        "overlapping, with noise columns",
-        *datasets.make_classification(4000, 20, n_informative=6, n_classes=4, random_state=7),
-    )
-    yield "two moons", *datasets.make_moons(2000, noise=0.2, random_state=7)
+def margin_sampling(path, learner, seed):
+    """Scores after the rows nearest 50 KMeans centres, and after six more rounds of 25."""
+    x, y = encoded(path)
+    asked, scores = np.unique(KMeans(50, random_state=seed).fit_transform(x).argmin(axis=0)), []
+    for _ in range(7):
+        model = learner if len(set(y[asked])) > 1 else RandomForestClassifier(random_state=seed)
+        probabilities = model.fit(x[asked], y[asked]).predict_proba(x)
+        labels = model.classes_[probabilities.argmax(axis=1)]
+        labels[asked] = y[asked]
+        scores.append(labels)
+        ranked = np.sort(np.c_[probabilities, np.zeros(len(y))], axis=1)
+        margins = ranked[:, -1] - ranked[:, -2]
+        margins[asked] = np.inf
+        asked = np.r_[asked, np.argsort(margins, kind="stable")[:25]]
+    return [[accuracy_score(y, at), balanced_accuracy_score(y, at)] for at in scores[::6]]
 
 
-def spreading(x, y, test_x, test_y, seed):
-    """Given the labels of the rows nearest 50 KMeans centres."""
-    asked = KMeans(50, random_state=seed).fit_transform(x).argmin(axis=0)
-    known = np.where(np.isin(np.arange(len(y)), asked), y, -1)
-    model = LabelSpreading("knn", n_neighbors=10, alpha=0.99, max_iter=1000)
-    return model.fit(x, known).score(test_x, test_y)
+def trial(path, seed):
+    """Scores by budget, method and measure; and the forest's seconds."""
+    runs = [result(path, "--seed", seed, *budget) for budget in (AT_ONCE, IN_ROUNDS)]
+    ours = [[run["pool_accuracy"], run["balanced_accuracy"]] for run in runs]
+    start = time.perf_counter()
+    forest = margin_sampling(path, RandomForestClassifier(random_state=seed), seed)
+    taken = time.perf_counter() - start
+    logistic = margin_sampling(path, LogisticRegression(max_iter=300), seed)
+    return np.stack([ours, forest, logistic], axis=1), taken
 
 
-def scores(table, seed):
-    x, test_x, y, test_y = train_test_split(*table, random_state=seed)
-    np.savez(scratch("table.npz"), x_train=x, y_train=y, x_test=test_x, y_test=test_y)
-    scale = StandardScaler().fit(x).transform
-    return [
-        json.loads(program("run", scratch("table.npz"), "--seed", seed, "--json")())[
-            "test_accuracy"
-        ],
-        spreading(x, y, test_x, test_y, seed),
-        spreading(scale(x), y, scale(test_x), test_y, seed),
-    ]
+def row(title, scores, own, peer):
+    cells = [f"{plain:.1f}; {balanced:.1f}" for plain, balanced in 100 * scores.reshape(-1, 2)]
+    print(f"| {title} | {' | '.join(cells)} | {own:.2f} | {peer:.2f} | {peer / own:.1f}x |")
 
 
 def run():
-    for title, *table in tables():
-        means = np.mean([scores(table, seed) for seed in range(10)], axis=0)
-        print(f"| {title} | {' | '.join(f'{100 * mean:.1f}' for mean in means)} |", flush=True)
+    rows = []
+    for name, path in tables().items():
+        scores, taken = zip(*(trial(path, seed) for seed in SEEDS), strict=True)
+        own = seconds(program("run", path, *IN_ROUNDS), budget=1)
+        rows.append((np.mean(scores, axis=0), own, min(taken)))
+        row(name, *rows[-1])
+    row("**Mean**", *(np.mean(column, axis=0) for column in zip(*rows, strict=True)))
