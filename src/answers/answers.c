@@ -102,13 +102,13 @@ lp_question_tally lp_answers_tally(const lp_answers *answers, lp_purpose purpose
     return tally;
 }
 
-bool lp_answers_differ(const lp_answers *answers) {
+bool lp_answers_differ(const lp_answers *answers, const lp_data *data) {
     const char *first = NULL;
     for (size_t i = 0; i < answers->count; i++) {
         if (!lp_question_trains(&answers->at[i]))
             continue;
         first = first ? first : answers->at[i].label;
-        if (!lp_labels_agree(first, answers->at[i].label))
+        if (!lp_classes_agree(&data->classes, first, answers->at[i].label))
             return true;
     }
     return false;

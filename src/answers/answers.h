@@ -73,7 +73,7 @@ typedef struct lp_question_tally {
 
 lp_question_tally lp_answers_tally(const lp_answers *answers, lp_purpose purpose);
 /* Whether the answers that train name two classes or more, as a fit needs. */
-bool lp_answers_differ(const lp_answers *answers);
+bool lp_answers_differ(const lp_answers *answers, const lp_data *data);
 size_t lp_answers_open(const lp_answers *answers);
 
 static inline bool lp_question_trains(const lp_question *question) {

@@ -6,7 +6,7 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "model files are little-endian");
 
-enum { VERSION = 1 };
+enum { VERSION = 2 };
 
 static const char magic[8] = {'L', 'P', 'M', 'O', 'D', 'E', 'L', '\n'};
 

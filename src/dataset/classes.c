@@ -64,15 +64,13 @@ static void make_key(const char *label, label_key key) {
         *point = '\0';
 }
 
-bool lp_labels_agree(const char *a, const char *b) {
+bool lp_classes_agree(const lp_classes *classes, const char *a, const char *b) {
+    if (classes->exact)
+        return strcmp(a, b) == 0;
     label_key first, second;
     make_key(a, first);
     make_key(b, second);
     return strcmp(first, second) == 0;
-}
-
-bool lp_classes_agree(const lp_classes *classes, const char *a, const char *b) {
-    return classes->exact ? strcmp(a, b) == 0 : lp_labels_agree(a, b);
 }
 
 /* The class of this spelling, or else one with this key, or else LP_NO_CLASS. `place` is where the

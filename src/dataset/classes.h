@@ -37,4 +37,3 @@ static inline int32_t lp_classes_at(const lp_classes *classes, size_t place) {
 bool lp_classes_agree(const lp_classes *classes, const char *a, const char *b);
 
 bool lp_label_is_blank(const char *label);
-bool lp_labels_agree(const char *a, const char *b);

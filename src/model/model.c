@@ -88,6 +88,8 @@ lp_status lp_model_predict(lp_context *ctx, const lp_model *model, const lp_data
         LP_SCRATCH(scratch);
         lp_views views;
         const size_t count = lp_min(SLAB, rows - first);
+        LP_TRY(lp_progress(ctx, "predicting", (double)first / (double)rows));
+
         LP_TRY(lp_features_apply(ctx, &scratch, &model->store, &matched, first, count, &views));
         LP_TRY(lp_model_classify(ctx, model, &views, &(lp_rows){.count = count},
                                  lp_prediction_from(prediction, first, classes)));

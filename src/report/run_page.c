@@ -17,7 +17,10 @@ static void write_headlines(FILE *stream, const lp_run *run) {
         lp_page_figure(stream, "pool accuracy", "%.2f%%", 100 * lp_tally_accuracy(pool));
     if (test.count)
         lp_page_figure(stream, "test accuracy", "%.2f%%", 100 * lp_tally_accuracy(test));
+    if (!pool.count)
+        lp_page_figure(stream, "estimated accuracy", "%.0f%%", 100 * run->fit->estimated_accuracy);
     const lp_audit *audit = &run->fit->audit;
+
     if (audit->answered)
         lp_page_figure(stream, audit->missing ? "audited in an earlier pool" : "audited accuracy",
                        "%.1f%%", 100 * (double)audit->right / (double)audit->answered);
@@ -36,8 +39,8 @@ static void write_headlines(FILE *stream, const lp_run *run) {
     if (audit->answered)
         lp_page_text(stream, "Audit: %s.", lp_audit_describe(audit).text);
     else if (!judged)
-        lp_page_text(stream, "No true labels are known, so neither is the accuracy. To estimate "
-                             "it, answer some random rows: labelprop select --audit 100.");
+        lp_page_text(stream, "The estimate rests on the answers alone. To measure the accuracy, "
+                             "answer some random rows: labelprop select --audit 100.");
     if (run->sources[LP_UNREACHED])
         lp_page_text(stream, "No answer reaches %zu rows; their labels are the classifier's guess.",
                      run->sources[LP_UNREACHED]);

@@ -58,7 +58,8 @@ lp_status lp_doubts_find(lp_context *ctx, lp_workspace *work, const lp_options *
     LP_AUTO(lp_doubts_release) lp_doubts *found = NULL;
     LP_AUTO(lp_fit_release) lp_fit *own = NULL;
     LP_NEW_OBJECT(ctx, found);
-    if ((!fit || !fit->spread.held_out.values) && lp_answers_differ(answers)) {
+    if ((!fit || !fit->spread.held_out.values) &&
+        lp_answers_differ(answers, work->prepared->data)) {
         lp_options committee = *options;
         committee.propagate = lp_propagator_committee.choice.name;
         LP_TRY(lp_fit_spread(ctx, work, &committee, answers, &own));

@@ -5,10 +5,10 @@ static const lp_selector *const methods[] = {
     &lp_selector_uncertain, &lp_selector_find,   &lp_selector_audit,    &lp_selector_parts};
 const lp_choices lp_selectors = LP_CHOICE_POINTERS("selection", methods);
 
-lp_status lp_selector_for(lp_context *ctx, const lp_options *options, const lp_answers *answers,
-                          const lp_selector **method) {
+lp_status lp_selector_for(lp_context *ctx, const lp_options *options, const lp_data *data,
+                          const lp_answers *answers, const lp_selector **method) {
     LP_CHOOSE(ctx, &lp_selectors, options->select, *method);
-    if ((*method)->later && lp_answers_differ(answers))
+    if ((*method)->later && lp_answers_differ(answers, data))
         *method = (*method)->later;
     return LP_OK;
 }

@@ -39,8 +39,8 @@ extern const lp_selector lp_selector_kmeans, lp_selector_random, lp_selector_far
     lp_selector_parts;
 
 /* The selector that the options name, or the one that takes over from it given these answers. */
-lp_status lp_selector_for(lp_context *ctx, const lp_options *options, const lp_answers *answers,
-                          const lp_selector **method);
+lp_status lp_selector_for(lp_context *ctx, const lp_options *options, const lp_data *data,
+                          const lp_answers *answers, const lp_selector **method);
 /* Appends the chosen rows to `questions`, which may be the query's answers, as open questions. */
 lp_status lp_select_rows(lp_context *ctx, const lp_selector *method, lp_query query,
                          lp_answers *questions);

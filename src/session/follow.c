@@ -102,7 +102,7 @@ static lp_status count_wanted(lp_context *ctx, size_t skipped, bool at_once, bat
     const size_t size = lp_min(lp_max(asked / ANSWERS_A_QUESTION, LEAST_BATCH), LP_MORE_QUESTIONS);
     if (at_once || propagator->needs_clusters || !(selector->later || selector->needs_fit))
         b->wanted = owed;
-    else if (asked < FIRST_BATCH && !lp_answers_differ(b->now.settled))
+    else if (asked < FIRST_BATCH && !lp_answers_differ(b->now.settled, b->session->data))
         b->wanted = lp_min(owed, FIRST_BATCH - asked);
     else if (lp_answers_open(b->now.own) <= skipped + size)
         b->wanted = lp_min(owed, size);
@@ -154,7 +154,8 @@ lp_status lp_session_begin(lp_context *ctx, lp_session *session, bool at_once) {
     for (size_t i = 0; i < now.lines->count; i++)
         unclaimed += is_unclaimed(session, &now.lines->at[i]);
     const size_t owed = lp_max(budget - lp_min(asked, budget), unclaimed);
-    const bool stuck = !owed && !lp_answers_open(now.own) && !lp_answers_differ(now.settled);
+    const bool stuck =
+        !owed && !lp_answers_open(now.own) && !lp_answers_differ(now.settled, session->data);
     lp_session_plan(session, stuck ? LP_MORE_QUESTIONS : owed);
     return follow(ctx, session, 0, at_once, NULL);
 }

@@ -122,7 +122,7 @@ lp_status lp_session_list(lp_context *ctx, lp_session *session, const lp_filter 
             l.question_of[answers->at[i].row] = &answers->at[i];
     if (*fit && is_outdated(&l, *fit))
         lp_fit_free(LP_TAKE(*fit));
-    if (!*fit && lp_answers_differ(answers))
+    if (!*fit && lp_answers_differ(answers, session->data))
         LP_TRY(lp_session_result(ctx, session, fit));
     l.fit = *fit;
     if (l.fit && filter->label)

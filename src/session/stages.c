@@ -15,7 +15,7 @@ lp_status lp_select(lp_context *ctx, const lp_prepared *prepared, const lp_optio
     LP_TRY(lp_options_check(ctx, options, prepared));
     LP_AUTO(lp_answers_release) lp_answers *settled = NULL;
     LP_TRY(lp_answers_settle(ctx, prepared->data, answers, &settled));
-    LP_TRY(lp_selector_for(ctx, options, settled, &method));
+    LP_TRY(lp_selector_for(ctx, options, prepared->data, settled, &method));
     LP_WORKSPACE(work, prepared);
     LP_AUTO(lp_fit_release) lp_fit *fit = NULL;
     if (method->needs_fit)

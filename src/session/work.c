@@ -55,7 +55,7 @@ static lp_status choose(lp_context *ctx, lp_session *session, const lp_selector 
     LP_TRY(method && method->blind ? lp_session_look(ctx, session, &now)
                                    : prepare_and_look(ctx, session, &now));
     if (!method)
-        LP_TRY(lp_selector_for(ctx, &session->options, now.answers, &method));
+        LP_TRY(lp_selector_for(ctx, &session->options, session->data, now.answers, &method));
     if (method->needs_fit) {
         LP_TRY(update_fit(ctx, session, &now));
         query.fit = session->fit;
@@ -154,7 +154,7 @@ lp_status lp_session_progress(lp_context *ctx, lp_session *session, lp_fit **fit
     LP_HOLD(&session->work_lock);
     LP_SNAPSHOT(now);
     LP_TRY(prepare_and_look(ctx, session, &now));
-    if (!lp_answers_differ(now.answers))
+    if (!lp_answers_differ(now.answers, session->data))
         return LP_OK;
     LP_TRY(update_fit(ctx, session, &now));
     LP_TRY(

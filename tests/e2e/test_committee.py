@@ -149,3 +149,23 @@ def test_a_model_holds_no_row(labelprop, rows):
     landmarks = model_array("o/model.lp", "landmarks")
     assert len(landmarks) <= rows / 4
     assert np.linalg.norm(x[:, None] - landmarks, axis=2).min() > 0.05
+
+
+@pytest.mark.parametrize("method", ["committee", "graph", "cluster"])
+def test_a_far_blob_without_answers_is_unreached(labelprop, method):
+    x = np.random.default_rng(0).normal(size=(400, 3))
+    x[200:] += 30
+    write_table("t.csv", x)
+    write_csv("a.csv", [{"row": row, "label": "ab"[int(x[row, 0] > 0)]} for row in range(20)])
+    sources = [
+        row["source"] for row in pool(labelprop, "--answers", "a.csv", "--propagate", method)
+    ]
+    assert set(sources[200:]) == {"unreached"} and "unreached" not in sources[:200]
+
+
+def test_exact_classes_that_differ_in_case_are_two(labelprop):
+    x, labels = one_telling_column(600)
+    write_table("t.csv", x, np.array(["cat", "Cat"])[labels])
+    done = labelprop("run", "t.csv", "--exact-labels", "--rounds", 2, "--out", "o")
+    assert "one class" not in done.stderr
+    assert [row["source"] for row in read_csv("o/labels.csv")].count("answer") == 50

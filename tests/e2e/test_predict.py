@@ -113,7 +113,7 @@ def test_columns_are_matched_by_name(labelprop):
 def test_a_newer_or_damaged_model_is_refused_by_name(labelprop):
     labelprop("run", "iris", "--out", "o")
     good = Path("o/model.lp").read_bytes()
-    newer = good[:8] + struct.pack("<I", 2) + good[12:-4]
+    newer = good[:8] + struct.pack("<I", 3) + good[12:-4]
     for content, cause in (
         (newer + struct.pack("<I", zlib.crc32(newer)), "from a newer labelprop"),
         (good[:-1], "damaged"),

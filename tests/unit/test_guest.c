@@ -127,6 +127,7 @@ TEST(a_context_of_zeros_is_refused_wherever_threads_are_used) {
     assert_refused(&zero, lp_session_result(&zero, session, &fitted));
     assert_ok(&ctx, lp_classify(&ctx, data, &classify, &model));
     assert_refused(&zero, lp_model_read_data(&zero, model, "iris", NULL, &other));
+    assert_refused(&zero, lp_model_predict(&zero, model, data, (lp_prediction){0}));
     lp_model_free(model);
     lp_session_free(session);
     lp_data_free(data);
