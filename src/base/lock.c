@@ -8,20 +8,31 @@
 #include <unistd.h>
 
 /* Some shared file systems have no locks, and must still serve. */
-static bool wait_for(int descriptor) {
-    return flock(descriptor, LOCK_EX) == 0 || errno == ENOLCK || errno == ENOSYS ||
+static bool acquire(int descriptor, int flags) {
+    return flock(descriptor, LOCK_EX | flags) == 0 || errno == ENOLCK || errno == ENOSYS ||
            errno == EOPNOTSUPP;
 }
 
-lp_status lp_lock_take(lp_context *ctx, const char *path, lp_lock *lock) {
+static lp_status take(lp_context *ctx, const char *path, int flags, lp_lock *lock) {
     do {
         lp_lock_release(lock);
         lock->descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
         lock->held = lock->descriptor >= 0;
-        if (!lock->held || !wait_for(lock->descriptor))
+        if (lock->held && acquire(lock->descriptor, flags))
+            continue;
+        if (errno != EWOULDBLOCK)
             return LP_FAIL(ctx, LP_IO_ERROR, "%s: cannot write: %s", path, strerror(errno));
-    } while (!lp_lock_is_named(lock, path));
+        lp_lock_release(lock);
+    } while (lock->held && !lp_lock_is_named(lock, path));
     return LP_OK;
+}
+
+lp_status lp_lock_take(lp_context *ctx, const char *path, lp_lock *lock) {
+    return take(ctx, path, 0, lock);
+}
+
+lp_status lp_lock_try(lp_context *ctx, const char *path, lp_lock *lock) {
+    return take(ctx, path, LOCK_NB, lock);
 }
 
 bool lp_lock_is_named(const lp_lock *lock, const char *path) {

@@ -16,6 +16,8 @@ typedef struct lp_lock {
 
 /* Waits for the file that has this name, which is made empty if there is none. */
 lp_status lp_lock_take(lp_context *ctx, const char *path, lp_lock *lock);
+/* The same, but the lock is not `held` if somebody else has it. */
+lp_status lp_lock_try(lp_context *ctx, const char *path, lp_lock *lock);
 /* Whether the locked file is still the one at `path`. */
 bool lp_lock_is_named(const lp_lock *lock, const char *path);
 void lp_lock_release(lp_lock *lock);

@@ -21,6 +21,7 @@ sources += files(
   'store.c',
   'store_file.c',
   'texts.c',
+  'variants.c',
 )
 
 if own_threads

@@ -24,6 +24,13 @@ static field_name name_field(const lp_setting *setting) {
     return name;
 }
 
+const lp_setting *lp_setting_find(const lp_setting *table, const char *name) {
+    for (; table->name; table++)
+        if (strcmp(table->name, name) == 0 || strcmp(name_field(table).text, name) == 0)
+            return table;
+    return NULL;
+}
+
 static lp_status refuse(lp_context *ctx, const lp_setting *setting) {
     return LP_FAIL(ctx, LP_BAD_OPTION, "`%s` takes a %snumber from %.10g to %.10g",
                    name_field(setting).text, setting->type == LP_SETTING_COUNT ? "whole " : "",

@@ -27,6 +27,8 @@ typedef struct lp_setting {
 /* A setting's type and offset, for a row of such a table. */
 #define LP_FIELD(type, target, field) LP_SETTING_##type, offsetof(target, field)
 
+/* NULL if the table has none of this name, in which `_` may stand for `-`. */
+const lp_setting *lp_setting_find(const lp_setting *table, const char *name);
 /* The field's value as lp_setting_parse takes it. */
 lp_status lp_setting_text(lp_context *ctx, lp_arena *arena, const lp_setting *setting,
                           const void *target, const char **text);

@@ -3,7 +3,7 @@
 #include <getopt.h>
 #include <string.h>
 
-enum { MOST_SETTINGS = 96, MOST_VARIANTS = 100000, FIRST_CODE = 256 };
+enum { MOST_SETTINGS = 96, FIRST_CODE = 256 };
 
 const lp_setting cli_common_settings[] = {
     {"seed", "N", "seeds every random choice (0)", LP_FIELD(COUNT, cli_common, seed), 0,
@@ -30,7 +30,7 @@ static void learn_table(known_options *known, const lp_setting *table) {
     }
 }
 
-static cli_given *find_given(const cli *app, const char *name) {
+static lp_given *find_given(const cli *app, const char *name) {
     for (size_t i = 0; i < app->given_count; i++)
         if (strcmp(app->given[i].setting->name, name) == 0)
             return &app->given[i];
@@ -52,10 +52,10 @@ static lp_status split(cli *app, const known_options *known, int argc, char **ar
             const lp_setting *setting = known->settings[code - FIRST_CODE];
             if (optarg && !*optarg)
                 return LP_FAIL(&app->ctx, LP_BAD_OPTION, "--%s needs a value", setting->name);
-            cli_given *earlier =
+            lp_given *earlier =
                 setting == cli_answers_settings ? NULL : find_given(app, setting->name);
             *(earlier ? earlier : &app->given[app->given_count++]) =
-                (cli_given){setting, optarg ? optarg : ""};
+                (lp_given){setting, optarg ? optarg : ""};
         }
     }
     while (optind < argc)
@@ -85,47 +85,10 @@ lp_status cli_parse(cli *app, int argc) {
 }
 
 const char *cli_text(const cli *app, const char *name) {
-    const cli_given *given = find_given(app, name);
+    const lp_given *given = find_given(app, name);
     return given ? given->text : NULL;
 }
 
 lp_status cli_apply(cli *app, const lp_setting *table, void *target) {
-    for (; table->name; table++)
-        if (cli_text(app, table->name))
-            LP_TRY(lp_setting_parse(&app->ctx, table, cli_text(app, table->name), target));
-    return LP_OK;
-}
-
-static size_t count_items(const char *list) {
-    size_t count = 1;
-    for (; list && *list; list++)
-        count += *list == ',';
-    return count;
-}
-
-lp_status cli_count_variants(cli *app, const lp_setting *table, size_t *count) {
-    for (*count = 1; table->name; table++) {
-        *count *= count_items(cli_text(app, table->name));
-        if (*count > MOST_VARIANTS)
-            return LP_FAIL(&app->ctx, LP_BAD_OPTION, "the lists make more than %d settings",
-                           MOST_VARIANTS);
-    }
-    return LP_OK;
-}
-
-/* The table's first list varies slowest. */
-lp_status cli_apply_variant(cli *app, const lp_setting *table, size_t variant, void *target) {
-    size_t total;
-    LP_TRY(cli_count_variants(app, table, &total));
-    for (; table->name; table++) {
-        const char *item = cli_text(app, table->name);
-        if (!item)
-            continue;
-        /* `variant / total` is a fraction, whose next digit in this list's base picks the item. */
-        for (variant *= count_items(item); variant >= total; variant -= total)
-            item = strchr(item, ',') + 1;
-        LP_TRY(lp_format(&app->ctx, &app->arena, &item, "%.*s", (int)strcspn(item, ","), item));
-        LP_TRY(lp_setting_parse(&app->ctx, table, item, target));
-    }
-    return LP_OK;
+    return lp_givens_apply(&app->ctx, cli_givens(app), table, target);
 }

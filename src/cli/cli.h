@@ -3,7 +3,7 @@
 #pragma once
 
 #include "answers/answers.h"
-#include "base/settings.h"
+#include "base/variants.h"
 #include "metrics/tally.h"
 #include "report/json.h"
 
@@ -34,12 +34,6 @@ typedef struct cli_common {
 
 extern const lp_setting cli_common_settings[];
 
-/* An option as it was typed. */
-typedef struct cli_given {
-    const lp_setting *setting;
-    const char *text;
-} cli_given;
-
 struct cli {
     lp_context ctx;
     lp_arena arena;
@@ -48,7 +42,7 @@ struct cli {
     const char **operands;
     size_t operand_count;
     /* A setting comes once, with the last text that it was given; only --answers may come again. */
-    cli_given *given;
+    lp_given *given;
     size_t given_count;
     cli_common common;
     double started, last_drawn;
@@ -63,9 +57,10 @@ lp_status cli_parse(cli *app, int argc);
 const char *cli_text(const cli *app, const char *name);
 /* Sets the fields of `target` whose settings in `table` were given. */
 lp_status cli_apply(cli *app, const lp_setting *table, void *target);
-/* The same for options that may be comma lists: the size of their cross product, and one of it. */
-lp_status cli_count_variants(cli *app, const lp_setting *table, size_t *count);
-lp_status cli_apply_variant(cli *app, const lp_setting *table, size_t variant, void *target);
+
+static inline lp_givens cli_givens(const cli *app) {
+    return (lp_givens){.at = app->given, .count = app->given_count};
+}
 
 /* ---- help.c ---- */
 
@@ -118,7 +113,6 @@ extern const lp_setting cli_answers_settings[], cli_out_settings[]; /* Read with
 
 /* The recipe's options, overridden by those that were given. */
 lp_status cli_options(cli *app, lp_options *options);
-lp_status cli_options_variant(cli *app, size_t variant, lp_options *options);
 /* The path of --answers; a usage error unless there is just one. */
 lp_status cli_answers_path(cli *app, const char **path);
 /* The lines of every --answers; NULL if there is none. Of several files, each signs its unsigned

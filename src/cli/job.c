@@ -12,17 +12,9 @@ const lp_setting cli_answers_settings[] = {
 const lp_setting cli_out_settings[] = {
     {"out", "DIR", "the folder to write the results to", LP_SETTING_TEXT}, {0}};
 
-/* The first pass finds the recipe, and the second overrides what the recipe set. */
-lp_status cli_options_variant(cli *app, size_t variant, lp_options *options) {
-    *options = lp_options_default();
-    LP_TRY(cli_apply_variant(app, lp_option_settings, variant, options));
-    LP_TRY(lp_options_recipe(&app->ctx, options->recipe, options));
-    return cli_apply_variant(app, lp_option_settings, variant, options);
-}
-
 lp_status cli_options(cli *app, lp_options *options) {
     LP_TRY(cli_apply(app, lp_option_settings, options)); /* Refuses lists. */
-    return cli_options_variant(app, 0, options);
+    return lp_options_variant(&app->ctx, &app->arena, cli_givens(app), 0, options);
 }
 
 /* NULL beyond the last. */

@@ -14,9 +14,10 @@
 
 /* What the commands write there, but for a sweep's trials.csv, which is never removed. */
 static const char *const results[] = {
-    "result.json", "report.html",  "model.lp",       "labels.csv",      "clusters.csv",
-    "accuracy.md", "accuracy.tex", "differences.md", "differences.tex", "cost.md",
-    "cost.tex",    "cost.svg",     "error.svg"};
+    "result.json",     "report.html", "model.lp",     "labels.csv",
+    "clusters.csv",    "accuracy.md", "accuracy.tex", "differences.md",
+    "differences.tex", "cost.md",     "cost.tex",     "cost.svg",
+    "error.svg",       "ranks.md",    "ranks.tex",    "ranks.svg"};
 
 /* A commit blocks signals in its thread, the main one; any other thread would still take them. */
 /* NOLINTBEGIN(bugprone-signal-handler): these are bare system calls. */

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "cli/mpi/link.h"
-#include "experiment/trials.h"
+#include "experiment/sweep/trials.h"
 
 typedef struct cli_team {
     const cli_mpi_link *link; /* NULL for a process on its own. */

@@ -65,10 +65,15 @@ bool lp_data_has_input(const lp_data *data, const char *path) {
             lp_data_has_input(data->test, path));
 }
 
-lp_status lp_data_commit(lp_context *ctx, const lp_data *data, lp_outputs *outputs) {
+lp_status lp_data_spare(lp_context *ctx, const lp_data *data, const lp_outputs *outputs) {
     for (const lp_data *part = data; part; part = part->test)
         LP_TRY(lp_outputs_spare_all(ctx, outputs, part->files.data,
                                     part->files.size / sizeof(lp_file_identity)));
+    return LP_OK;
+}
+
+lp_status lp_data_commit(lp_context *ctx, const lp_data *data, lp_outputs *outputs) {
+    LP_TRY(lp_data_spare(ctx, data, outputs));
     return lp_outputs_commit(ctx, outputs);
 }
 

@@ -125,7 +125,9 @@ lp_status lp_data_rename_classes(lp_context *ctx, lp_data *data, const lp_texts 
 /* Counts one more file among those that the data was read from. */
 lp_status lp_data_add_input(lp_context *ctx, lp_data *data, const char *path);
 bool lp_data_has_input(const lp_data *data, const char *path);
-/* Commits the outputs, unless one would replace a file that the data was read from. */
+/* Fails if an output would replace a file that the data was read from. */
+lp_status lp_data_spare(lp_context *ctx, const lp_data *data, const lp_outputs *outputs);
+/* Commits the outputs, unless one would. */
 lp_status lp_data_commit(lp_context *ctx, const lp_data *data, lp_outputs *outputs);
 
 size_t lp_data_labelled_rows(const lp_data *data);

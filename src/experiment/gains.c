@@ -104,7 +104,7 @@ static lp_status score_random(lp_context *ctx, const probe *s, const char *featu
         LP_TRY(lp_session_open(ctx, s->run->data, &options, NULL, &own));
     lp_session *session = own ? own : s->session;
     LP_TRY(lp_session_restart(ctx, session, &options, NULL));
-    LP_TRY(lp_simulate(ctx, session));
+    LP_TRY(lp_simulate(ctx, session, NULL, options.budget));
     LP_AUTO(lp_fit_release) lp_fit *fit = NULL;
     LP_TRY(lp_fit_spread(ctx, &session->work, &options, session->log.answers, &fit));
     return refit(ctx, s, session, &fit->classes, fit->answer_of, 0, accuracy);

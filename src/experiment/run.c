@@ -23,7 +23,7 @@ lp_status lp_run_answer(lp_context *ctx, lp_session *session, const lp_options *
     LP_TRY(lp_session_prepared(ctx, session, &run->prepared));
     double mark = lp_clock();
     if (run->answerer == LP_SIMULATED)
-        LP_TRY(lp_simulate(ctx, session));
+        LP_TRY(lp_simulate(ctx, session, NULL, options->budget));
     run->select_seconds = lp_lap(&mark);
     return LP_OK;
 }
@@ -95,7 +95,7 @@ static lp_status ask_until_two_classes(lp_context *ctx, lp_session *session) {
                         more);
             break;
         }
-        LP_TRY(lp_simulate_round(ctx, session, lp_max(now.answers->count / 2, 1), &asked));
+        LP_TRY(lp_simulate_round(ctx, session, NULL, lp_max(now.answers->count / 2, 1), &asked));
     }
     return LP_OK;
 }
@@ -107,6 +107,16 @@ lp_status lp_run_once(lp_context *ctx, lp_session *session, const lp_options *op
         LP_TRY(ask_until_two_classes(ctx, session));
     LP_TRY(lp_run_score(ctx, session, run));
     return note_doubts(ctx, session, run);
+}
+
+lp_status lp_run_per_class(lp_context *ctx, lp_session *session, const lp_options *options,
+                           size_t per_class, lp_run *run) {
+    run->answerer = LP_SIMULATED;
+    LP_TRY(lp_session_restart(ctx, session, options, NULL));
+    LP_TRY(lp_simulate_per_class(ctx, session, per_class));
+    LP_TRY(lp_run_score(ctx, session, run));
+    run->options.budget = run->answers;
+    return LP_OK;
 }
 
 void lp_run_clear(lp_run *run) {

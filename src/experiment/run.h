@@ -34,6 +34,9 @@ lp_status lp_run_score(lp_context *ctx, lp_session *session, lp_run *run);
 /* Both. Simulated answers that all name one class lead to questions beyond the budget. */
 lp_status lp_run_once(lp_context *ctx, lp_session *session, const lp_options *options,
                       const lp_answers *answers, lp_run *run);
+/* The same, with so many random rows of each true class as the answers. */
+lp_status lp_run_per_class(lp_context *ctx, lp_session *session, const lp_options *options,
+                           size_t per_class, lp_run *run);
 void lp_run_clear(lp_run *run);
 
 /* What the run is judged by: the test set, else the pool. NULL if neither has labels. */

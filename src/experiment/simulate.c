@@ -1,5 +1,7 @@
 #include "experiment/simulate.h"
 
+#include "experiment/protocol.h"
+
 #include <math.h>
 
 /* A slip names another class of the answers; the rest of the labels stay unread. */
@@ -24,11 +26,9 @@ static lp_status add_slips(lp_context *ctx, lp_snapshot *now, double noise, lp_r
     return LP_OK;
 }
 
-lp_status lp_simulate_round(lp_context *ctx, lp_session *session, size_t count, size_t *asked) {
+static lp_status answer(lp_context *ctx, lp_session *session, lp_step step) {
     LP_SCRATCH(scratch);
-    lp_step step;
     lp_reply *replies;
-    LP_TRY(lp_session_ask(ctx, session, count, &step));
     LP_NEW(ctx, &scratch, replies, step.count);
     for (size_t i = 0; i < step.count; i++) {
         replies[i].row = lp_session_row(session, step, i);
@@ -39,15 +39,37 @@ lp_status lp_simulate_round(lp_context *ctx, lp_session *session, size_t count, 
         LP_TRY(lp_session_look(ctx, session, &now));
         LP_TRY(add_slips(ctx, &now, session->options.noise, replies, step.count));
     }
-    *asked = step.count;
     return lp_session_answer_all(ctx, session, replies, step.count, NULL);
 }
 
-lp_status lp_simulate(lp_context *ctx, lp_session *session) {
-    const size_t budget = session->options.budget, rounds = lp_min(session->options.rounds, budget);
-    for (size_t round = 0, count = 0, asked = 0; round < rounds && asked == count; round++) {
-        count = budget * (round + 1) / rounds - budget * round / rounds;
-        LP_TRY(lp_simulate_round(ctx, session, count, &asked));
+lp_status lp_simulate_round(lp_context *ctx, lp_session *session, const lp_own_method *own,
+                            size_t count, size_t *asked) {
+    LP_AUTO(lp_answers_release) lp_answers *questions = NULL;
+    lp_step step;
+    if (own && own->select) {
+        LP_TRY(lp_own_select(ctx, session, own, count, &questions));
+        LP_TRY(lp_session_add(ctx, session, questions, NULL, &step));
+    } else {
+        LP_TRY(lp_session_ask(ctx, session, count, &step));
+    }
+    *asked = step.count;
+    return answer(ctx, session, step);
+}
+
+lp_status lp_simulate(lp_context *ctx, lp_session *session, const lp_own_method *own,
+                      size_t count) {
+    const size_t rounds = lp_min(session->options.rounds, count);
+    for (size_t round = 0, wanted = 0, asked = 0; round < rounds && asked == wanted; round++) {
+        wanted = count * (round + 1) / rounds - count * round / rounds;
+        LP_TRY(lp_simulate_round(ctx, session, own, wanted, &asked));
     }
     return LP_OK;
+}
+
+lp_status lp_simulate_per_class(lp_context *ctx, lp_session *session, size_t per_class) {
+    LP_AUTO(lp_answers_release) lp_answers *questions = NULL;
+    lp_step step;
+    LP_TRY(lp_draw_per_class(ctx, session->data, per_class, &questions));
+    LP_TRY(lp_session_add(ctx, session, questions, NULL, &step));
+    return answer(ctx, session, step);
 }

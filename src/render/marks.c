@@ -242,9 +242,10 @@ static void draw_bars(const lp_frame *frame, const lp_series *series) {
 }
 
 static void draw_level(FILE *stream, const lp_series *series, double from, double to, double y) {
+    static const char *const dashes[] = {"6 4", "1 4", "9 4 1 4"};
     if (isfinite(y))
         fprintf(stream, "<path d='M%.1f %.1fH%.1f' stroke='%s' stroke-dasharray='%s'/>\n", from, y,
-                to, ink, series->colour ? "1 4" : "6 4");
+                to, ink, dashes[series->colour % LP_COUNT(dashes)]);
 }
 
 lp_status lp_marks_draw(lp_context *ctx, const lp_frame *frame, const lp_series *series) {

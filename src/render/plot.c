@@ -13,7 +13,8 @@ enum {
     BAR_VALUE = 44,
     X_GAP = 56,
     Y_GAP = 28,
-    WIDEST_TICK = 300
+    WIDEST_TICK = 300,
+    WIDEST_PAIRED = 500
 };
 
 static void write_text(FILE *stream, double x, double y, const char *attributes, const char *text,
@@ -142,28 +143,47 @@ static void draw_axes(const lp_frame *frame, const lp_ticks *x, const lp_ticks *
                    "text-anchor='middle' transform='rotate(-90)'", plot->y.title, height);
 }
 
-lp_status lp_plot_write(lp_context *ctx, FILE *stream, const lp_plot *plot) {
-    const double width = plot->width ? plot->width : 720;
-    const double height = plot->height ? plot->height : 400;
+static lp_status draw_panel(lp_context *ctx, FILE *stream, const lp_plot *plot, double width,
+                            double height) {
     lp_frame frame = {
         .stream = stream, .plot = plot, .x = lp_scale_new(&plot->x), .y = lp_scale_new(&plot->y)};
     lp_ticks x, y;
     fit_ranges(&frame);
     lay_out(&frame, width, height, &x, &y);
-    const double total = height + flow_legend(NULL, plot, frame.x.from, width, height);
-    fprintf(stream,
-            "<svg xmlns='http://www.w3.org/2000/svg' role='img' width='%.0f' height='%.0f' "
-            "viewBox='0 0 %.0f %.0f' font-family='Helvetica, Arial, sans-serif' font-size='12' "
-            "fill='#222' stroke-linecap='round' stroke-linejoin='round'>\n"
-            "<rect width='100%%' height='100%%' fill='#fff'/>\n",
-            width, total, width, total);
     if (plot->title)
         write_text(stream, width / 2, LINE, "text-anchor='middle' font-weight='bold'", plot->title,
                    width);
     draw_axes(&frame, &x, &y, width, height);
     for (size_t s = 0; s < plot->series_count; s++)
         LP_TRY(lp_marks_draw(ctx, &frame, &plot->series[s]));
-    flow_legend(stream, plot, frame.x.from, width, height);
+    return LP_OK;
+}
+
+lp_status lp_plot_write_panels(lp_context *ctx, FILE *stream, const lp_plot *panels, size_t count) {
+    const double width = panels->width ? panels->width : 720;
+    const double height = panels->height ? panels->height : 400;
+    const size_t across = width <= WIDEST_PAIRED ? lp_min(count, 2) : 1;
+    const double right = width * (double)across,
+                 bottom = height * (double)lp_ceil_div(count, across);
+    const double total = bottom + flow_legend(NULL, panels, EDGE + LINE, right, bottom);
+    fprintf(stream,
+            "<svg xmlns='http://www.w3.org/2000/svg' role='img' width='%.0f' height='%.0f' "
+            "viewBox='0 0 %.0f %.0f' font-family='Helvetica, Arial, sans-serif' font-size='12' "
+            "fill='#222' stroke-linecap='round' stroke-linejoin='round'>\n"
+            "<rect width='100%%' height='100%%' fill='#fff'/>\n",
+            right, total, right, total);
+    for (size_t i = 0; i < count; i++) {
+        const size_t line = i / across;
+        fprintf(stream, "<g transform='translate(%.0f %.0f)'>\n", width * (double)(i % across),
+                height * (double)line);
+        LP_TRY(draw_panel(ctx, stream, &panels[i], width, height));
+        fputs("</g>\n", stream);
+    }
+    flow_legend(stream, panels, EDGE + LINE, right, bottom);
     fputs("</svg>\n", stream);
     return LP_OK;
+}
+
+lp_status lp_plot_write(lp_context *ctx, FILE *stream, const lp_plot *plot) {
+    return lp_plot_write_panels(ctx, stream, plot, 1);
 }

@@ -10,7 +10,7 @@ typedef enum lp_mark {
     LP_MARK_NAMES,    /* The name of class i at point i, unless it would cover an earlier one. */
     LP_MARK_SEGMENTS, /* From point 0 to 1, from 2 to 3, and so on; `classes` has one a segment. */
     LP_MARK_BARS, /* As long as `x`, beside the y axis's names; whiskers from `low` to `high`. */
-    LP_MARK_LEVEL /* A line across the plot at y[0]: dashed, or dotted if `colour` is not 0. */
+    LP_MARK_LEVEL /* A line across the plot at y[0]: dashed, dotted or both, by `colour`. */
 } lp_mark;
 
 /* Points with a NaN are left out. */

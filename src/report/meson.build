@@ -11,7 +11,10 @@ sources += files(
   'result.c',
   'run_page.c',
   'scores.c',
-  'sweep_page.c',
-  'sweep_tables.c',
+  'sweep/json.c',
+  'sweep/page.c',
+  'sweep/plots.c',
+  'sweep/run.c',
+  'sweep/tables.c',
   'tutorial_page.c',
 )

@@ -92,6 +92,15 @@ lp_status lp_options_recipe(lp_context *ctx, const char *recipe, lp_options *opt
     return LP_OK;
 }
 
+/* The first pass finds the recipe, and the second overrides what the recipe set. */
+lp_status lp_options_variant(lp_context *ctx, lp_arena *arena, lp_givens givens, size_t variant,
+                             lp_options *options) {
+    *options = lp_options_default();
+    LP_TRY(lp_variant_apply(ctx, arena, givens, lp_option_settings, variant, options));
+    LP_TRY(lp_options_recipe(ctx, options->recipe, options));
+    return lp_variant_apply(ctx, arena, givens, lp_option_settings, variant, options);
+}
+
 lp_status lp_options_check(lp_context *ctx, const lp_options *options,
                            const lp_prepared *prepared) {
     LP_TRY(lp_context_check(ctx));

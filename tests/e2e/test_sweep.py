@@ -179,10 +179,11 @@ def test_an_input_is_not_written_over(labelprop):
 
 def test_two_sweeps_cannot_share_a_folder(labelprop):
     os.mkdir("out")
-    folder = os.open("out", os.O_RDONLY)
-    fcntl.flock(folder, fcntl.LOCK_EX)
-    assert "another sweep" in labelprop.error(*SMALL, "--out", "out")
-    os.close(folder)
+    with open("out/.trials.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        assert "another sweep" in labelprop.error(*SMALL, "--out", "out")
+    labelprop(*SMALL, "--out", "out")
+    assert not Path("out/.trials.lock").exists()
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 #include "check.h"
 
-#include "experiment/costs.h"
 #include "graph/map.h"
 #include "neighbours/nearest.h"
 #include "report/scores.h"
@@ -93,17 +92,6 @@ TEST(the_map_keeps_blobs_apart) {
     assert_in_range(strangers, 0, x.rows * near.k / 100);
 }
 
-TEST(needs_are_interpolated_and_never_extrapolated) {
-    const lp_curve curve = {4, .answers = (double[]){10, 1000, 2000, 4000},
-                            .mean = (double[]){0.5, 0.9, 0.8, 0.9}};
-    const double cases[][3] = {
-        {0.4, 0, 10}, {0.7, 100, 100}, {0.9, 1000, 1000}, {0.91, 4000, INFINITY}};
-    for (size_t i = 0; i < LP_COUNT(cases); i++) {
-        const lp_interval needed = lp_curve_needs(&curve, cases[i][0]);
-        assert_true(needed.low == cases[i][1] && needed.high == cases[i][2]);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ticks_are_round_apart_and_in_range),
@@ -111,7 +99,6 @@ int main(void) {
         cmocka_unit_test(tables_escape_their_text),
         cmocka_unit_test(the_top_scores_come_first),
         cmocka_unit_test(the_map_keeps_blobs_apart),
-        cmocka_unit_test(needs_are_interpolated_and_never_extrapolated),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

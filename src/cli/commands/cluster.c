@@ -48,14 +48,15 @@ static lp_status make_title(cli *app, const lp_cluster_options *options, const c
 }
 
 static lp_status read_options(cli *app, job *j) {
-    LP_TRY(cli_count_variants(app, lp_cluster_settings, &j->count));
+    LP_TRY(lp_variants_count(&app->ctx, cli_givens(app), lp_cluster_settings, &j->count));
     if (j->count > MOST_VARIANTS)
         return LP_FAIL(&app->ctx, LP_BAD_OPTION, "the lists make %zu settings; the limit is %d",
                        j->count, MOST_VARIANTS);
     for (size_t i = 0; i < j->count; i++) {
         j->options[i] = lp_cluster_options_default();
         LP_TRY(cli_apply(app, feature_settings, &j->options[i]));
-        LP_TRY(cli_apply_variant(app, lp_cluster_settings, i, &j->options[i]));
+        LP_TRY(lp_variant_apply(&app->ctx, &app->arena, cli_givens(app), lp_cluster_settings, i,
+                                &j->options[i]));
         LP_TRY(make_title(app, &j->options[i], &j->variants[i].title));
     }
     for (const lp_setting *s = lp_cluster_settings; s->name; s++) {

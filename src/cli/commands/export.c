@@ -49,7 +49,7 @@ static lp_status apply_answers(cli *app, lp_data *data) {
     LP_AUTO(lp_answers_release) lp_answers *answers = NULL;
     LP_TRY(cli_read_answers(app, data, &lines));
     LP_TRY(lp_answers_settle(ctx, data, lines, &answers));
-    for (const cli_given *given = app->given; given < app->given + app->given_count; given++)
+    for (const lp_given *given = app->given; given < app->given + app->given_count; given++)
         if (given->setting == cli_answers_settings)
             LP_TRY(lp_data_add_input(ctx, data, given->text));
     LP_TRY(lp_data_make_labels(ctx, data));

@@ -57,7 +57,7 @@ static lp_status run_command(cli *app, char *const **command) {
     *words++ = "run";
     for (size_t i = 0; i < app->operand_count; i++)
         *words++ = app->operands[i];
-    for (const cli_given *given = app->given; given < app->given + app->given_count; given++) {
+    for (const lp_given *given = app->given; given < app->given + app->given_count; given++) {
         if (is_own(given->setting))
             continue;
         LP_TRY(lp_format(&app->ctx, &app->arena, words++, "--%s", given->setting->name));

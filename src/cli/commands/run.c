@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include "answers/audit.h"
+#include "experiment/protocol.h"
 #include "report/labels.h"
 #include "report/result.h"
 #include "report/run_page.h"
@@ -56,26 +57,43 @@ static lp_status write_out(cli *app, const char *folder, const lp_run *run, cons
     return cli_commit_results(app, run->data, &outputs);
 }
 
+static lp_status read_data(cli *app, double test_fraction, lp_data **data) {
+    if (test_fraction == 0)
+        return cli_read_data(app, 0, data);
+    LP_AUTO(lp_data_release) lp_data *whole = NULL;
+    LP_TRY(cli_read_data(app, 0, &whole));
+    LP_TRY(lp_hold_out_check(&app->ctx, whole, test_fraction));
+    if (cli_text(app, "out"))
+        lp_note(&app->ctx, "rows are numbered within the pool, without the held-out ones");
+    return lp_hold_out(&app->ctx, whole, test_fraction, data);
+}
+
 static lp_status run_job(cli *app) {
     lp_context *ctx = &app->ctx;
     const char *out = cli_text(app, "out");
     lp_options options;
+    lp_protocol protocol = {0};
     LP_TRY(cli_options(app, &options));
+    LP_TRY(cli_apply(app, lp_protocol_settings, &protocol));
+    LP_TRY(lp_protocol_check(ctx, cli_givens(app)));
     LP_AUTO(lp_data_release) lp_data *data = NULL;
-    LP_TRY(cli_read_data(app, 0, &data));
+    LP_TRY(read_data(app, protocol.test_fraction, &data));
     LP_AUTO(lp_answers_release) lp_answers *answers = NULL;
     LP_TRY(cli_read_answers(app, data, &answers));
     const double read_seconds = lp_clock() - app->started;
     LP_AUTO(lp_session_release) lp_session *session = NULL;
     LP_TRY(lp_session_open(ctx, data, &options, NULL, &session));
     LP_RUN(run);
-    LP_TRY(lp_run_once(ctx, session, &options, answers, &run));
+    LP_TRY(protocol.per_class ? lp_run_per_class(ctx, session, &options, protocol.per_class, &run)
+                              : lp_run_once(ctx, session, &options, answers, &run));
     const lp_accuracy *judged = lp_run_accuracy(&run);
     if (judged && lp_no_better_than_majority(judged))
         lp_note(ctx, "the accuracy is no better than the %.2f%% of always naming the largest class",
                 100 * judged->majority_share);
 
     json_auto_t *result = lp_run_json(&run, ctx->seed);
+    lp_json_set(&result, "per_class", lp_json_count(protocol.per_class));
+    lp_json_set(&result, "test_fraction", lp_json_number(protocol.test_fraction));
     lp_json_set(&result, "seconds",
                 json_pack("{s:f, s:f, s:f, s:f, s:f, s:f, s:f, s:f}", "read", read_seconds,
                           "features", run.prepared->feature_seconds, "graph",
@@ -90,10 +108,10 @@ static lp_status run_job(cli *app) {
     return cli_json(app, result);
 }
 
-const cli_command cli_run = {
-    {"run", "propagate the answers, train a classifier, and score it"},
-    "[DATA]",
-    0,
-    1,
-    run_job,
-    {cli_answers_settings, cli_out_settings, lp_option_settings, cli_data_settings}};
+const cli_command cli_run = {{"run", "propagate the answers, train a classifier, and score it"},
+                             "[DATA]",
+                             0,
+                             1,
+                             run_job,
+                             {cli_answers_settings, cli_out_settings, lp_option_settings,
+                              lp_protocol_settings, cli_data_settings}};

@@ -1,7 +1,7 @@
 /* Running a sweep's trials. Features and graph are made once, and each trial is a whole run. */
 #pragma once
 
-#include "experiment/sweep.h"
+#include "experiment/sweep/sweep.h"
 
 /* Where batches come from and outcomes go: this process or another. One call comes at a time. */
 typedef struct lp_dealer {

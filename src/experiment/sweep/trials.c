@@ -1,12 +1,13 @@
-#include "experiment/trials.h"
+#include "experiment/sweep/trials.h"
 
 #include "experiment/run.h"
+#include "experiment/simulate.h"
 #include "session/options.h"
 
 /* Each worker holds a few copies' worth of features; together they should stay within this. */
 static const double working_bytes = 4e9, copies = 4;
 
-/* The work on the batches of one kind of features. */
+/* The work on the batches that share a preparation. */
 typedef struct shift {
     const lp_sweep *sweep;
     const lp_dealer *dealer;
@@ -18,44 +19,66 @@ typedef struct shift {
     lp_status status; /* The first failure, whose message is in `ctx`. */
 } shift;
 
-/* The accuracy of naming the first of the classes for every row; NaN without data. */
-static lp_status score_first_class(lp_context *ctx, const lp_data *data, const lp_classes *classes,
-                                   double *accuracy) {
-    lp_tally tally = {0};
-    if (data) {
-        LP_SCRATCH(scratch);
-        int32_t *zeros;
-        LP_NEW(ctx, &scratch, zeros, data->values.rows);
-        LP_TRY(lp_tally_labels(ctx, data, classes, zeros, &tally));
-    }
-    *accuracy = lp_tally_accuracy(tally);
-    return LP_OK;
+static void take_scores(const lp_run *run, lp_outcome *outcome) {
+    const lp_accuracy *judged = lp_run_accuracy(run);
+    outcome->scores[LP_POOL_ACCURACY] = lp_tally_accuracy(run->pool.accuracy.tally);
+    outcome->scores[LP_TEST_ACCURACY] = lp_tally_accuracy(run->test.accuracy.tally);
+    outcome->scores[LP_BALANCED] = judged->balanced;
+    outcome->scores[LP_F1] = judged->macro_f1;
 }
 
-static lp_status run_trial(lp_context *ctx, lp_session *session, const lp_trial *trial,
-                           lp_outcome *outcome) {
+/* Scores what the caller's learner says or, if `own` is NULL, the first class for every row. */
+static lp_status score_without_fit(lp_context *ctx, lp_session *session, const lp_own_method *own,
+                                   const lp_snapshot *now, lp_run *run) {
     const lp_data *data = session->data;
+    int32_t *said;
+    LP_NEW(ctx, &run->arena, said, data->values.rows + (data->test ? data->test->values.rows : 0));
+    if (own)
+        LP_TRY(lp_own_learn(ctx, session, own, now, said));
+    run->answers = now->answers->count;
+    if (data->test)
+        LP_TRY(lp_confusion_count(ctx, &run->arena, data->test, &now->classes,
+                                  (lp_prediction){.classes = said + data->values.rows},
+                                  &run->test));
+    return lp_confusion_count(ctx, &run->arena, data, &now->classes,
+                              (lp_prediction){.classes = said}, &run->pool);
+}
+
+static lp_status answer(lp_context *ctx, lp_session *session, const lp_design *design,
+                        const lp_setup *setup) {
+    const lp_own_method *own = setup->method->own;
+    const size_t step = design->steps[setup->step];
+    if (design->curve && setup->step)
+        return lp_simulate(ctx, session, own, step - design->steps[setup->step - 1]);
+    LP_AUTO(lp_answers_release) lp_answers *labels = NULL;
+    if (setup->every_label)
+        LP_TRY(lp_answers_from_labels(ctx, session->data, &labels));
+    LP_TRY(lp_session_restart(ctx, session, &setup->options, labels));
+    if (setup->every_label)
+        return LP_OK;
+    return design->per_class ? lp_simulate_per_class(ctx, session, step)
+                             : lp_simulate(ctx, session, own, step);
+}
+
+static lp_status run_trial(lp_context *ctx, lp_session *session, const lp_design *design,
+                           const lp_trial *trial, lp_outcome *outcome) {
+    const lp_own_method *own = trial->setup->method->own;
     double mark = lp_clock();
     ctx->seed = trial->seed;
-    LP_AUTO(lp_answers_release) lp_answers *labels = NULL;
-    if (trial->setup->every_label)
-        LP_TRY(lp_answers_from_labels(ctx, data, &labels));
     LP_RUN(run);
     LP_SNAPSHOT(now);
-    LP_TRY(lp_run_answer(ctx, session, &trial->setup->options, labels, &run));
+    LP_TRY(answer(ctx, session, design, trial->setup));
     LP_TRY(lp_session_look(ctx, session, &now));
     /* Answers of one class make no classifier. Leaving such a trial out would flatter the method,
      * so it scores as that class for every row. */
-    if (now.classes.names.count == 1) {
-        outcome->answers = now.answers->count;
-        LP_TRY(score_first_class(ctx, data, &now.classes, &outcome->pool_accuracy));
-        LP_TRY(score_first_class(ctx, data->test, &now.classes, &outcome->test_accuracy));
-    } else {
+    if (now.classes.names.count == 1)
+        LP_TRY(score_without_fit(ctx, session, NULL, &now, &run));
+    else if (own && own->learn)
+        LP_TRY(score_without_fit(ctx, session, own, &now, &run));
+    else
         LP_TRY(lp_run_score(ctx, session, &run));
-        outcome->answers = run.answers;
-        outcome->pool_accuracy = lp_tally_accuracy(run.pool.accuracy.tally);
-        outcome->test_accuracy = lp_tally_accuracy(run.test.accuracy.tally);
-    }
+    take_scores(&run, outcome);
+    outcome->answers = run.answers;
     outcome->seconds = lp_lap(&mark);
     return LP_OK;
 }
@@ -80,7 +103,7 @@ static lp_status work(lp_context *ctx, shift *s) {
             const lp_trial *trial = s->sweep->batches[batch].trials[i];
             lp_outcome outcome;
             lp_status status;
-            LP_TRY(run_trial(ctx, session, trial, &outcome));
+            LP_TRY(run_trial(ctx, session, &s->sweep->design, trial, &outcome));
 #pragma omp critical(lp_dealer)
             status = s->dealer->collect(ctx, s->dealer->user, (size_t)(trial - s->sweep->trials),
                                         outcome);
@@ -97,11 +120,19 @@ static void start_worker(shift *s, int threads) {
         s->status = lp_context_adopt(s->ctx, &own, status);
 }
 
-static bool needs_graph(const shift *s) {
+static bool is_own(const lp_setup *setup) {
+    return setup->method->own;
+}
+
+static bool needs_graph(const lp_setup *setup) {
+    return is_own(setup) || lp_options_need_graph(&setup->options);
+}
+
+static bool any(const shift *s, bool (*holds)(const lp_setup *setup)) {
     for (const lp_batch *batch = &s->sweep->batches[s->held]; batch < s->sweep->batches + s->end;
          batch++)
         for (size_t i = 0; i < batch->count; i++)
-            if (lp_options_need_graph(&batch->trials[i]->setup->options))
+            if (holds(batch->trials[i]->setup))
                 return true;
     return false;
 }
@@ -115,13 +146,20 @@ static int count_workers(const lp_context *ctx, const shift *s) {
     const size_t affordable =
         (size_t)(working_bytes / (copies * (double)(features->rows * lp_row_size(features))));
     const int workers = (int)lp_min(lp_min(batches, affordable), (size_t)ctx->threads);
-    return 2 * workers > ctx->threads ? workers : 1;
+    return 2 * workers > ctx->threads && !any(s, is_own) ? workers : 1;
 }
 
 static lp_status run_shift(lp_context *ctx, shift *s) {
+    const lp_trial *first = s->sweep->batches[s->held].trials[0];
+    const lp_data *data = first->setup->subject->data;
+    const double fraction = s->sweep->design.test_fraction;
+    LP_AUTO(lp_data_release) lp_data *split = NULL;
     LP_AUTO(lp_prepared_release) lp_prepared *prepared = NULL;
-    s->options = &s->sweep->batches[s->held].trials[0]->setup->options;
-    LP_TRY(lp_prepared_new(ctx, s->sweep->data, s->options, needs_graph(s), &prepared));
+    lp_context inner = lp_context_inner(ctx, first->seed);
+    if (fraction > 0)
+        LP_TRY(lp_context_adopt(ctx, &inner, lp_hold_out(&inner, data, fraction, &split)));
+    s->options = &first->setup->options;
+    LP_TRY(lp_prepared_new(ctx, split ? split : data, s->options, any(s, needs_graph), &prepared));
     s->prepared = prepared;
     const int workers = count_workers(ctx, s);
     if (workers == 1) {
@@ -133,13 +171,9 @@ static lp_status run_shift(lp_context *ctx, shift *s) {
     return s->status;
 }
 
-static size_t features_of(const lp_sweep *sweep, size_t batch) {
-    return sweep->batches[batch].trials[0]->setup->same_features;
-}
-
 lp_status lp_trials_run(lp_context *ctx, const lp_sweep *sweep, const lp_dealer *dealer) {
     for (size_t first = 0, end = 0; first < sweep->batch_count; first = end) {
-        while (end < sweep->batch_count && features_of(sweep, end) == features_of(sweep, first))
+        while (end < sweep->batch_count && sweep->batches[end].shift == sweep->batches[first].shift)
             end++;
         shift s = {.sweep = sweep,
                    .dealer = dealer,
