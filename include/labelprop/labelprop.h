@@ -83,6 +83,8 @@ typedef struct lp_read_options {
     const char *encoding;          /* Of a table, as iconv names it; UTF-8 by default. */
     bool exact_labels;             /* Each spelling is a class, even -1 and NA. */
     bool verbatim;                 /* Keeps a table's numbers as they were written, too. */
+    const char *embeddings; /* Data with a vector for each row, to compute on in its place. */
+    const char *edges;      /* A table of source, target and perhaps weight: the rows' graph. */
 } lp_read_options;
 
 /* `source` is a file, a folder, "-" (standard input), "digits" or "iris"; `options` may be NULL. */

@@ -3,6 +3,10 @@
 const lp_setting cli_data_settings[] = {
     {"labels", "FILE", "a label for each row of DATA", LP_FIELD(TEXT, lp_read_options, labels)},
     {"test", "DATA", "rows to score on", LP_FIELD(TEXT, lp_read_options, test)},
+    {"embeddings", "FILE", "a vector for each row of DATA, to compute on in its place",
+     LP_FIELD(TEXT, lp_read_options, embeddings)},
+    {"edges", "FILE", "a graph over the rows: source,target[,weight]",
+     LP_FIELD(TEXT, lp_read_options, edges)},
     {"label-column", "NAME", "a table's label column, by name or by number from 0",
      LP_FIELD(TEXT, lp_read_options, label_column)},
     {"shape", "HxW", "says that a table's rows are images, or with none that they are not",

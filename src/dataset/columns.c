@@ -16,6 +16,13 @@ bool lp_data_is_plain(const lp_data *data) {
     return !data->has_gaps && !lp_data_has_categories(data);
 }
 
+size_t lp_count_texts(const lp_column *columns, size_t count) {
+    size_t texts = 0;
+    for (size_t k = 0; k < count; k++)
+        texts += lp_column_is_text(&columns[k]);
+    return texts;
+}
+
 lp_status lp_column_names(lp_context *ctx, lp_arena *arena, lp_column *const *columns, size_t count,
                           lp_texts *names) {
     *names = (lp_texts){.count = count};

@@ -8,6 +8,8 @@ bool lp_data_has_categories(const lp_data *data);
 /* Whether the values can be computed on as they are: they have no gap and no category. */
 bool lp_data_is_plain(const lp_data *data);
 
+size_t lp_count_texts(const lp_column *columns, size_t count);
+
 /* The name of a column of the values; NULL if they have none. */
 static inline const char *lp_data_feature_name(const lp_data *data, size_t place) {
     return data->named ? data->features[place]->name : NULL;

@@ -17,6 +17,7 @@ lp_status lp_data_new(lp_context *ctx, const char *source, lp_data **data) {
 void lp_data_free(lp_data *data) {
     while (data) {
         lp_data *test = data->test;
+        lp_data_free(data->embeddings);
         lp_album_close(&data->album);
         lp_arena_clear(&data->arena);
         data = test;

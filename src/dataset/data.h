@@ -5,6 +5,7 @@
 #include "base/output.h"
 #include "dataset/album.h"
 #include "dataset/classes.h"
+#include "dataset/edges.h"
 
 enum { LP_MOST_ROWS = 100000000, LP_MOST_COLUMNS = 1 << 18 };
 
@@ -17,7 +18,7 @@ typedef enum lp_role {
     LP_FEATURE,
     LP_LABEL,
     LP_ID,
-    LP_ASIDE,  /* Nothing that is computed on: free text, or only gaps. */
+    LP_ASIDE,  /* Not among the values: free text, or only gaps. */
     LP_IGNORED /* By an option, or because it could give the labels away. */
 } lp_role;
 
@@ -57,7 +58,8 @@ struct lp_data {
     const char *format; /* A constant such as "CSV"; NULL unless it was read. */
     lp_buffer files;    /* The lp_file_identity of every file that it was read from. */
 
-    /* A column for each feature. In a table, a gap is NaN and a category is its level's number. */
+    /* A column for each feature. In a table, a gap is NaN and a category is its level's number.
+     * There is none if the rows have only text, embeddings or edges. */
     lp_matrix values;
     bool has_gaps;
     /* If not NULL, what was taken off each column, because floats would otherwise have rounded
@@ -78,7 +80,7 @@ struct lp_data {
     uint64_t *id_contents; /* NULL, or the part of that sum that comes from ids. */
     lp_texts row_names;    /* For pictures, the path of each below the folder; otherwise empty. */
     lp_album album;        /* Their files. */
-    const char *folder;    /* NULL unless it is a folder of pictures. */
+    const char *folder;    /* NULL unless it is a folder of pictures or texts. */
     size_t resized;        /* Pictures that had another size. */
     size_t strays;         /* Files beside them that were skipped. */
 
@@ -87,6 +89,9 @@ struct lp_data {
     const char *label_column; /* NULL, or the name or number of the table's column. */
     /* NULL, or what the file of the labels said of each; NULL where it said nothing. */
     const char **confidences, **label_sources;
+
+    lp_data *embeddings; /* NULL, or a row for each row, to compute on in its place. */
+    lp_edges edges;
 
     lp_data *test;
 };
@@ -135,6 +140,21 @@ size_t lp_data_labelled_rows(const lp_data *data);
 /* A value as it stood in the file, to a float's precision. */
 static inline double lp_data_value(const lp_data *data, size_t row, size_t column) {
     return lp_value(&data->values, row, column) + (data->origin ? data->origin[column] : 0);
+}
+
+/* Fewer of a pool's rows than this say nothing of a class, and what only they hold is not for a
+ * model. */
+static inline size_t lp_fewest_sharing_rows(size_t rows) {
+    return rows < 100 ? 2 : 3;
+}
+
+/* The data that features are made of. */
+static inline const lp_data *lp_data_computed(const lp_data *data) {
+    return data->embeddings ? data->embeddings : data;
+}
+
+static inline bool lp_column_is_text(const lp_column *column) {
+    return column->role == LP_ASIDE && column->kind == LP_TEXT;
 }
 
 static inline bool lp_data_is_images(const lp_data *data) {

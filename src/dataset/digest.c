@@ -23,6 +23,9 @@ uint64_t lp_data_digest(const lp_context *ctx, const lp_data *data) {
         const char *label = lp_data_label(data, row);
         hash += mix_bytes(mix_bytes(mix(0, row), lp_row(values, row), lp_row_size(values)), label,
                           label ? strlen(label) : 0);
+        for (const lp_column *c = data->columns; c < data->columns + data->column_count; c++)
+            if (lp_column_is_text(c))
+                hash += mix_bytes(mix(1, row), c->cells[row], strlen(c->cells[row]));
     }
     hash = mix_bytes(hash, data->origin, values->columns * sizeof *data->origin);
     for (size_t k = 0; k < data->column_count; k++)
@@ -31,5 +34,9 @@ uint64_t lp_data_digest(const lp_context *ctx, const lp_data *data) {
             hash = mix_bytes(hash, level, strlen(level));
         }
     hash = mix(mix(hash, data->shape.height), data->shape.width);
+    if (data->embeddings)
+        hash = mix(hash, lp_data_digest(ctx, data->embeddings));
+    if (data->edges.at)
+        hash = mix(hash, lp_edges_sum(&data->edges));
     return data->test ? mix(hash, lp_data_digest(ctx, data->test)) : hash;
 }

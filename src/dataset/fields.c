@@ -10,7 +10,7 @@ size_t lp_list_fields(const lp_data *data, lp_field *fields, size_t most) {
         if (count < most)
             fields[count] = (lp_field){.place = count};
     for (const lp_column *c = data->columns; c < data->columns + data->column_count; c++) {
-        if (c->role != LP_FEATURE && (c->role != LP_ASIDE || c->kind != LP_TEXT))
+        if (c->role != LP_FEATURE && !lp_column_is_text(c))
             continue;
         if (count < most)
             fields[count] = (lp_field){.column = c};

@@ -10,10 +10,16 @@ enum { COLUMNS, HEIGHT, WIDTH, CHANNELS, SIZES };
 enum { KIND, STYLE, TYPE_FIELDS };
 
 lp_status lp_form_of(lp_context *ctx, const lp_data *pool, lp_form *form) {
+    const bool embeddings = pool->embeddings;
+    pool = lp_data_computed(pool);
     *form = (lp_form){.columns = pool->values.columns,
                       .shape = pool->shape,
                       .features = pool->features,
                       .named = pool->named,
+                      .others = pool->columns,
+                      .other_count = pool->column_count,
+                      .documents = pool->folder && !lp_data_is_pictures(pool),
+                      .embeddings = embeddings,
                       .pictures = lp_data_is_pictures(pool),
                       .transposed = pool->transposed,
                       .treatment = pool->album.treatment};
@@ -40,6 +46,22 @@ static lp_status save_columns(lp_context *ctx, const lp_form *form, lp_store *st
                                &(lp_matrix){LP_INT, form->columns, TYPE_FIELDS, types});
 }
 
+static lp_status save_marks(lp_context *ctx, const lp_form *form, lp_store *store) {
+    const lp_matrix mark = {LP_INT, 1, 1, &(int32_t){1}};
+    if (form->documents)
+        LP_TRY(lp_store_put(ctx, store, "documents", &mark));
+    return form->embeddings ? lp_store_put(ctx, store, "embeddings", &mark) : LP_OK;
+}
+
+static lp_status save_texts(lp_context *ctx, const lp_form *form, lp_store *store) {
+    LP_SCRATCH(scratch);
+    lp_texts names = {0};
+    for (size_t k = 0; k < form->other_count; k++)
+        if (lp_column_is_text(&form->others[k]))
+            LP_TRY(lp_texts_add(ctx, &scratch, &names, form->others[k].name));
+    return names.count ? lp_store_put_texts(ctx, store, "texts", names.at, names.count) : LP_OK;
+}
+
 lp_status lp_form_save(lp_context *ctx, const lp_data *pool, lp_store *store) {
     lp_form form;
     LP_TRY(lp_form_of(ctx, pool, &form));
@@ -47,6 +69,8 @@ lp_status lp_form_save(lp_context *ctx, const lp_data *pool, lp_store *store) {
                             (int32_t)form.shape.width, (int32_t)form.shape.channels};
     LP_TRY(lp_store_put(ctx, store, "input", &(lp_matrix){LP_INT, 1, SIZES, sizes}));
     LP_TRY(save_columns(ctx, &form, store));
+    LP_TRY(save_texts(ctx, &form, store));
+    LP_TRY(save_marks(ctx, &form, store));
     if (!form.shape.height)
         return LP_OK;
     int32_t flags[FLAGS] = {[PICTURES] = form.pictures, [TRANSPOSED] = form.transposed};
@@ -63,7 +87,7 @@ lp_status lp_form_load_size(lp_context *ctx, const lp_store *store, lp_form *for
     const lp_shape shape = {sizes[HEIGHT], sizes[WIDTH], sizes[CHANNELS]};
     *form = (lp_form){.columns = sizes[COLUMNS], .shape = shape};
     const double size = (double)shape.height * (double)shape.width * (double)shape.channels;
-    if (form->columns == 0 || form->columns > LP_MOST_COLUMNS ||
+    if (form->columns > LP_MOST_COLUMNS ||
         ((shape.height || shape.width || shape.channels) && size != (double)form->columns))
         return lp_store_damaged(ctx, "input");
     return LP_OK;
@@ -75,6 +99,28 @@ lp_status lp_form_check_size(lp_context *ctx, const lp_form *form, const char *o
         return LP_OK;
     return LP_FAIL(ctx, LP_BAD_INPUT, "%s: has %zu values a row, but %s has %zu", data->source,
                    data->values.columns, owner, form->columns);
+}
+
+lp_status lp_form_check_embeddings(lp_context *ctx, const lp_form *form, bool brought) {
+    return brought && !form->embeddings
+               ? LP_FAIL(ctx, LP_BAD_INPUT,
+                         "the model was made without `embeddings`, and takes none")
+               : LP_OK;
+}
+
+static lp_status load_texts(lp_context *ctx, lp_arena *arena, const lp_store *store,
+                            lp_form *form) {
+    if (!lp_store_find(store, "texts"))
+        return LP_OK;
+    lp_texts names;
+    lp_column *columns;
+    LP_TRY(lp_store_get_texts(ctx, arena, store, "texts", &names));
+    LP_NEW(ctx, arena, columns, names.count);
+    for (size_t k = 0; k < names.count; k++)
+        columns[k] = (lp_column){.name = names.at[k], .role = LP_ASIDE, .kind = LP_TEXT};
+    form->others = columns;
+    form->other_count = names.count;
+    return LP_OK;
 }
 
 static lp_status load_columns(lp_context *ctx, lp_arena *arena, const lp_store *store,
@@ -111,6 +157,9 @@ static lp_status load_columns(lp_context *ctx, lp_arena *arena, const lp_store *
 lp_status lp_form_load(lp_context *ctx, lp_arena *arena, const lp_store *store, lp_form *form) {
     LP_TRY(lp_form_load_size(ctx, store, form));
     LP_TRY(load_columns(ctx, arena, store, form));
+    LP_TRY(load_texts(ctx, arena, store, form));
+    form->documents = lp_store_find(store, "documents");
+    form->embeddings = lp_store_find(store, "embeddings");
     form->framing = (lp_framing){.high = UINT8_MAX, .ground = -1};
     LP_TRY(lp_treatment_load(ctx, store, &form->treatment));
     if (!lp_store_find(store, "framing"))

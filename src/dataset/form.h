@@ -7,9 +7,13 @@
 typedef struct lp_form {
     size_t columns;
     lp_shape shape;
-    lp_column **features; /* NULL, or the name, kind and style of each column. */
-    bool named;           /* They go by those names. */
-    bool pictures;        /* It was read from picture files. */
+    lp_column **features;    /* NULL, or the name, kind and style of each column. */
+    bool named;              /* They go by those names. */
+    const lp_column *others; /* Its columns of text are among these. */
+    size_t other_count;
+    bool documents;  /* Each row was a text file. */
+    bool embeddings; /* It is the form of the pool's embeddings. */
+    bool pictures;   /* It was read from picture files. */
     bool transposed;
     lp_framing framing; /* Of images. */
     lp_treatment treatment;
@@ -24,6 +28,9 @@ lp_status lp_form_load_size(lp_context *ctx, const lp_store *store, lp_form *for
 /* Fails unless the data has as many values a row. `owner` is "the model" or the like. */
 lp_status lp_form_check_size(lp_context *ctx, const lp_form *form, const char *owner,
                              const lp_data *data);
+
+/* Fails if rows bring embeddings that the form's owner, a model, was not made from. */
+lp_status lp_form_check_embeddings(lp_context *ctx, const lp_form *form, bool brought);
 
 /* Whether rows are to be transposed. Transposed arrays say nothing of pictures, nor these of
  * those. `like` may be NULL. */

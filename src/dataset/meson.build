@@ -5,6 +5,8 @@ sources += files(
   'content.c',
   'data.c',
   'digest.c',
+  'documents.c',
+  'edges.c',
   'fields.c',
   'form.c',
   'framing.c',

@@ -77,6 +77,9 @@ lp_status lp_data_subset(lp_context *ctx, const lp_data *data, const int32_t *ro
     LP_TRY(copy_cells(ctx, arena, data->confidences, &chosen, &part->confidences));
     LP_TRY(copy_cells(ctx, arena, data->label_sources, &chosen, &part->label_sources));
     LP_TRY(lp_rows_copy(ctx, arena, &chosen, &part->values));
+    if (data->embeddings)
+        LP_TRY(lp_data_subset(ctx, data->embeddings, rows, count, &part->embeddings));
+    LP_TRY(lp_edges_subset(ctx, arena, &data->edges, &chosen, &part->edges));
     if (data->labels)
         LP_NEW(ctx, arena, part->labels, count);
     if (data->contents)

@@ -194,6 +194,11 @@ lp_status lp_values_finish(lp_context *ctx, lp_data *data, lp_values_builder *bu
     return LP_OK;
 }
 
+lp_status lp_data_set_no_values(lp_context *ctx, lp_data *data, size_t rows) {
+    LP_TRY(lp_values_check_size(ctx, data->source, (double)rows, 1));
+    return lp_matrix_new(ctx, &data->arena, LP_FLOAT, rows, 0, &data->values);
+}
+
 /* Puts the origin back into the values, and so leaves none. */
 static void drop_origin(lp_data *data) {
     for (size_t row = 0; data->origin && row < data->values.rows; row++)

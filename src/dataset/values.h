@@ -10,6 +10,9 @@ lp_status lp_values_check_size(lp_context *ctx, const char *name, double rows, d
 /* Checks the size and the values, which are used in place if they have the right type. */
 lp_status lp_data_set_values(lp_context *ctx, lp_data *data, const lp_matrix *values);
 
+/* For rows that have neither numbers nor categories. */
+lp_status lp_data_set_no_values(lp_context *ctx, lp_data *data, size_t rows);
+
 /* Values in a buffer that changes its type in place. All zero is empty. */
 typedef struct lp_values_builder {
     lp_type type;

@@ -7,16 +7,23 @@
 
 #include <string.h>
 
+/* Fewer coordinates than this are a map, and not directions: they are taken as a table. */
+enum { LEAST_EMBEDDING = 16 };
+
 /* These two stand for the methods that suit the data. */
 static const lp_feature_method all = {.choice = {"all", "every view that suits the data"}};
 static const lp_feature_method automatic = {
-    .choice = {"auto", "the first of those: image or table"}};
+    .choice = {"auto", "the first of those: the main view"}};
 
 static const lp_feature_method *const methods[] = {&all,
                                                    &automatic,
+                                                   &lp_features_photo,
                                                    &lp_features_image,
                                                    &lp_features_table,
+                                                   &lp_features_text,
+                                                   &lp_features_vectors,
                                                    &lp_features_robust,
+                                                   &lp_features_links,
                                                    &lp_features_raw,
                                                    &lp_features_standard,
                                                    &lp_features_pca,
@@ -29,11 +36,22 @@ static lp_status list_methods(lp_context *ctx, const lp_data *pool, const lp_opt
     const lp_feature_method *named;
     LP_CHOOSE(ctx, &lp_feature_methods, options->features, named);
     const size_t most = named == &all ? LP_MOST_VIEWS : 1;
-    for (size_t i = 0; i < LP_COUNT(methods) && views->count < most; i++)
-        if (named->learn ? methods[i] == named
-                         : methods[i]->suits && methods[i]->suits(pool, options))
-            views->at[views->count++].method = methods[i];
-    return LP_OK;
+    if (!named->learn && pool->embeddings && pool->embeddings->values.columns >= LEAST_EMBEDDING)
+        named = &lp_features_vectors;
+    pool = lp_data_computed(pool);
+    if (named->learn && !named->without_values && !pool->values.columns)
+        return LP_FAIL(ctx, LP_BAD_INPUT, "%s: has no numbers or categories for `features=%s`",
+                       pool->source, named->choice.name);
+    for (size_t i = 0; i < LP_COUNT(methods) && views->count < most; i++) {
+        const lp_feature_method *method = methods[i];
+        bool taken = named->learn ? method == named : method->suits && method->suits(pool, options);
+        if (taken && !named->learn && method->confirm)
+            LP_TRY(method->confirm(ctx, pool, &taken));
+        if (taken)
+            views->at[views->count++].method = method;
+    }
+    return views->count ? LP_OK
+                        : LP_FAIL(ctx, LP_BAD_INPUT, "%s: has nothing to compute on", pool->source);
 }
 
 /* The main view's arrays lie in the store itself, and each other's in a part named by its number.
@@ -57,12 +75,13 @@ lp_status lp_features_learn(lp_context *ctx, const lp_data *pool, const lp_optio
         names[v] = views.at[v].method->choice.name;
     LP_TRY(lp_store_put_texts(ctx, store, "features", names, views.count));
     LP_TRY(lp_form_save(ctx, pool, store));
+    pool = lp_data_computed(pool);
     if (pool->origin)
         LP_TRY(lp_store_put(ctx, store, "origin",
                             &(lp_matrix){LP_DOUBLE, 1, pool->values.columns, pool->origin}));
     LP_SCRATCH(scratch);
     lp_feature_input input = {.x = pool->values, .shape = pool->shape, .data = pool};
-    if (!lp_data_is_images(pool))
+    if (!lp_data_is_images(pool) && pool->values.columns)
         LP_TRY(lp_encoding_learn(ctx, pool, store));
     LP_TRY(lp_encoding_apply(ctx, &scratch, store, pool, &input.x));
     lp_context unseeded = *ctx;
@@ -104,6 +123,7 @@ lp_status lp_features_apply(lp_context *ctx, lp_arena *arena, const lp_store *st
     LP_SCRATCH(scratch);
     lp_texts names;
     lp_form form;
+    data = lp_data_computed(data);
     LP_TRY(lp_store_get_texts(ctx, &scratch, store, "features", &names));
     LP_TRY(lp_form_load_size(ctx, store, &form));
     LP_TRY(lp_form_check_size(ctx, &form, "the model", data));

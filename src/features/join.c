@@ -1,5 +1,8 @@
 #include "features/join.h"
 
+#include "features/derived.h"
+
+#include <math.h>
 #include <stdio.h>
 
 typedef struct array_name {
@@ -21,10 +24,22 @@ static bool has_factors(const lp_store *store) {
 
 lp_status lp_join_save(lp_context *ctx, const lp_views *views, const lp_relevance *relevance,
                        lp_store *store) {
-    for (size_t v = 0; v < views->count; v++)
-        if (relevance->factors[v])
-            LP_TRY(lp_store_put_floats(ctx, store, name_factors(v).text, relevance->factors[v],
-                                       views->at[v].x.columns));
+    float *saved[LP_MOST_VIEWS] = {0};
+    for (size_t v = 0; v < views->count; v++) {
+        const lp_view *view = &views->at[v];
+        const size_t seen = view->method == &lp_features_derived ? view->source : v;
+        if (!relevance->factors[v])
+            continue;
+        if (!saved[seen]) {
+            lp_matrix added;
+            LP_TRY(lp_store_add(ctx, store, name_factors(seen).text, LP_FLOAT, 1,
+                                views->at[seen].x.columns, &added));
+            saved[seen] = added.values;
+        }
+        float *factors = saved[seen] + view->first;
+        for (size_t j = 0; j < view->x.columns; j++)
+            factors[j] = hypotf(factors[j], relevance->factors[v][j]);
+    }
     return LP_OK;
 }
 

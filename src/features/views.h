@@ -8,6 +8,9 @@ enum { LP_MOST_VIEWS = 10 };
 typedef struct lp_view {
     const lp_feature_method *method;
     lp_matrix x;
+    /* A derived view exists only for the pool. Its columns stand for those of the view `source`,
+     * from `first` on, which is what a classifier sees in its place. */
+    size_t source, first;
 } lp_view;
 
 typedef struct lp_views {

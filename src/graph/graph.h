@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/matrix.h"
+#include "dataset/edges.h"
 
 typedef struct lp_graph {
     size_t rows, nodes;
@@ -28,6 +29,12 @@ typedef struct lp_graph {
 
 /* Depends on the rows alone, not on the context's seed. */
 lp_status lp_graph_build(lp_context *ctx, lp_arena *arena, const lp_matrix *x, lp_graph *graph);
+
+/* ---- given.c ---- */
+
+/* The graph that has just these edges, and a node for each row, of the same number. */
+lp_status lp_graph_of_edges(lp_context *ctx, lp_arena *arena, const lp_edges *edges, size_t rows,
+                            lp_graph *graph);
 
 /* ---- walk.c ---- */
 

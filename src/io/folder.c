@@ -13,6 +13,7 @@
 typedef struct listing {
     lp_texts files; /* That may hold data. */
     bool has_pool_file;
+    bool has_table; /* Or array, other than of labels or edges. */
 } listing;
 
 static bool may_hold_data(const char *name) {
@@ -30,6 +31,7 @@ static lp_status take_entry(lp_context *ctx, lp_arena *arena, DIR *folder,
         S_ISDIR(about.st_mode))
         return LP_OK;
     found->has_pool_file |= lp_names_pool(name) && !lp_name_fits(name, "*.txt");
+    found->has_table |= !lp_name_fits(name, "*.txt|*label*|*answers*|*edges*|*embed*");
     return lp_texts_add(ctx, arena, &found->files, name);
 }
 
@@ -58,7 +60,10 @@ lp_status lp_folder_parts(lp_context *ctx, lp_arena *arena, const char *folder, 
     bool pictures = !found.files.count;
     if (!pictures && !found.has_pool_file)
         LP_TRY(lp_holds_pictures(ctx, folder, &pictures));
-    if (!pictures)
+    bool texts = false;
+    if (!pictures && !found.has_pool_file && !found.has_table)
+        LP_TRY(lp_holds_texts(ctx, folder, &texts));
+    if (!pictures && !texts)
         LP_TRY(lp_parts_choose(ctx, folder, &found.files, pool, test));
     LP_TRY(make_path(ctx, arena, folder, &pool->values));
     LP_TRY(make_path(ctx, arena, folder, &pool->labels));

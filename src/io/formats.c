@@ -3,6 +3,7 @@
 
 #include "base/names.h"
 #include "image/image.h"
+#include "io/documents.h"
 #include "io/recode.h"
 
 #include <string.h>
@@ -65,5 +66,5 @@ lp_status lp_read_any(lp_context *ctx, lp_input *input, const lp_request *reques
         return refuse(
             ctx, input,
             "this is not IDX, NPY, NPZ, a picture, or CSV in UTF-8; `encoding` names another");
-    return lp_read_table(ctx, input, request, data);
+    return (lp_is_prose(input, request) ? lp_read_prose : lp_read_table)(ctx, input, request, data);
 }

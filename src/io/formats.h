@@ -28,3 +28,6 @@ lp_status lp_read_builtin(lp_context *ctx, const char *name, const lp_request *r
 /* Reads a file of labels, and gives them to the data's rows in place of their own. */
 lp_status lp_attach_labels(lp_context *ctx, lp_input *input, const lp_read_options *options,
                            lp_data *data);
+/* The same for a file of edges. */
+lp_status lp_attach_edges(lp_context *ctx, lp_input *input, const lp_read_options *options,
+                          lp_data *data);

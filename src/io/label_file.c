@@ -109,7 +109,7 @@ static lp_status choose_key(lp_context *ctx, const lp_data *data, const lp_data 
 /* Two files of labels may both be sorted, and then share their rows' keys or numbers. */
 static key shared_key(const lp_data *data, const lp_data *file) {
     static const char *const names[] = {"content_key", "row"};
-    for (size_t i = 0; !data->values.columns && i < LP_COUNT(names); i++) {
+    for (size_t i = 0; !data->values.values && i < LP_COUNT(names); i++) {
         const lp_column *own = find_column(data, names[i]), *column = find_column(file, names[i]);
         if (own && column)
             return (key){.column = column, .names = own->cells};
@@ -162,8 +162,8 @@ static lp_status take_claim(lp_context *ctx, const lp_data *file, const lp_claim
     return LP_OK;
 }
 
-lp_status lp_join_labels(lp_context *ctx, lp_arena *arena, const lp_data *data, const lp_data *file,
-                         lp_join *join) {
+lp_status lp_join_rows(lp_context *ctx, lp_arena *arena, const lp_data *data, const lp_data *file,
+                       const char *what, lp_join *join) {
     LP_SCRATCH(scratch);
     key chosen;
     LP_TRY(choose_key(ctx, data, file, &chosen));
@@ -175,8 +175,8 @@ lp_status lp_join_labels(lp_context *ctx, lp_arena *arena, const lp_data *data, 
     for (size_t row = 0; row < data->values.rows; row++)
         join->lines[row] = by ? LP_UNMATCHED : row;
     if (!by && file->values.rows != data->values.rows)
-        return LP_FAIL(ctx, LP_BAD_INPUT, "%s: has %zu labels for the %zu rows of %s", file->source,
-                       file->values.rows, data->values.rows, data->source);
+        return LP_FAIL(ctx, LP_BAD_INPUT, "%s: has %zu %s for the %zu rows of %s", file->source,
+                       file->values.rows, what, data->values.rows, data->source);
     if (!by)
         return LP_OK;
     lp_claims claims = {.source = file->source, .count = file->values.rows, .names = chosen.names};
@@ -185,7 +185,9 @@ lp_status lp_join_labels(lp_context *ctx, lp_arena *arena, const lp_data *data, 
     if (!chosen.column)
         LP_TRY(check_numbers(ctx, data, file, &claims));
     LP_TRY(lp_match_rows(ctx, data, &claims));
-    LP_TRY(lp_match_report(ctx, data, &claims, "the other labels apply"));
+    const char *fate;
+    LP_TRY(lp_format(ctx, &scratch, &fate, "the other %s apply", what));
+    LP_TRY(lp_match_report(ctx, data, &claims, fate));
     for (size_t i = 0; i < claims.count; i++)
         if (claims.at[i].row != LP_UNMATCHED)
             LP_TRY(take_claim(ctx, file, &claims, i, join->lines));
@@ -220,7 +222,7 @@ lp_status lp_attach_labels(lp_context *ctx, lp_input *input, const lp_read_optio
                        file->source);
     LP_SCRATCH(scratch);
     lp_join join;
-    LP_TRY(lp_join_labels(ctx, &scratch, data, file, &join));
+    LP_TRY(lp_join_rows(ctx, &scratch, data, file, "labels", &join));
 
     data->labels = NULL;
     LP_TRY(lp_data_make_labels(ctx, data));

@@ -1,4 +1,5 @@
-/* Pairs the lines of a file of labels with rows. lp_attach_labels is among the formats. */
+/* Pairs the lines of a file of labels or embeddings with rows. lp_attach_labels is among the
+ * formats. */
 #pragma once
 
 #include "io/formats.h"
@@ -8,6 +9,6 @@ typedef struct lp_join {
     bool keyed;    /* The file says which rows it means, otherwise than by their order. */
 } lp_join;
 
-/* `file` was read for its labels only, and `data` may have been too. */
-lp_status lp_join_labels(lp_context *ctx, lp_arena *arena, const lp_data *data, const lp_data *file,
-                         lp_join *join);
+/* Either may have been read for its labels only. `what` the file holds is for messages. */
+lp_status lp_join_rows(lp_context *ctx, lp_arena *arena, const lp_data *data, const lp_data *file,
+                       const char *what, lp_join *join);

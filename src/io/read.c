@@ -2,6 +2,7 @@
 #include "base/names.h"
 #include "base/paths.h"
 #include "io/conform.h"
+#include "io/extras.h"
 #include "io/folder.h"
 #include "io/pictures/pictures.h"
 
@@ -144,6 +145,7 @@ lp_status lp_data_read(lp_context *ctx, const char *source, const lp_read_option
         LP_TRY(lp_pictures_decode(ctx, &request, pool->test));
         LP_TRY(lp_conform_like(ctx, options, &form, "the pool", pool->test));
     }
+    LP_TRY(lp_attach_extras(ctx, options, NULL, pool));
     *data = LP_TAKE(read[POOL]);
     return LP_OK;
 }
@@ -153,9 +155,18 @@ lp_status lp_data_read_like(lp_context *ctx, const char *source, const lp_read_o
     LP_TRY(lp_context_check(ctx));
     options = options ? options : &defaults;
     LP_AUTO(lp_data_release) lp_data *rows = NULL;
-    LP_TRY(read_compared(ctx, options->test ? options->test : source, options->labels,
-                         &(lp_request){options, like}, &rows));
-    LP_TRY(lp_conform_like(ctx, options, like, "the model", rows));
+    LP_TRY(lp_form_check_embeddings(ctx, like, options->embeddings));
+    /* With embeddings, it is those that must have the form. */
+    const lp_request request = {options, options->embeddings ? NULL : like};
+    lp_status status = read_compared(ctx, options->test ? options->test : source, options->labels,
+                                     &request, &rows);
+    if (status == LP_OK && request.like)
+        status = lp_conform_like(ctx, options, like, "the model", rows);
+    if (status == LP_BAD_INPUT && request.like && like->embeddings)
+        lp_explain(ctx, "the model was made from `embeddings`, and needs the new rows' too: %s",
+                   ctx->message);
+    LP_TRY(status);
+    LP_TRY(lp_attach_extras(ctx, options, like, rows));
     *data = LP_TAKE(rows);
     return LP_OK;
 }

@@ -82,7 +82,8 @@ lp_status lp_model_predict(lp_context *ctx, const lp_model *model, const lp_data
     LP_TRY(lp_context_check(ctx));
     const size_t rows = data->values.rows, classes = model->classes.count;
     LP_SCRATCH(columns);
-    lp_data matched = *data;
+    lp_data matched = *lp_data_computed(data);
+    LP_TRY(lp_form_check_embeddings(ctx, &model->form, data->embeddings));
     LP_TRY(lp_form_match_columns(ctx, &columns, &model->form, "the model", &matched));
     for (size_t first = 0; first < rows; first += SLAB) {
         LP_SCRATCH(scratch);

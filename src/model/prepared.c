@@ -1,5 +1,7 @@
 #include "model/prepared.h"
 
+#include "features/derived.h"
+
 #include <string.h>
 
 lp_status lp_prepared_new(lp_context *ctx, const lp_data *data, const lp_options *options,
@@ -13,11 +15,17 @@ lp_status lp_prepared_new(lp_context *ctx, const lp_data *data, const lp_options
     LP_TRY(lp_features_learn(ctx, data, options, &p->store));
     LP_TRY(lp_features_apply(ctx, &p->arena, &p->store, data, 0, data->values.rows, &p->views));
     p->features = p->views.at[0].x;
+    LP_TRY(lp_views_add_parts(ctx, &p->arena, &p->views));
     p->feature_seconds = lp_lap(&mark);
-    if (with_graph) {
+    if (data->edges.at) {
+        LP_TRY(lp_graph_of_edges(ctx, &p->arena, &data->edges, data->values.rows, &p->graph));
+        LP_TRY(lp_views_add_linked(ctx, &p->arena, &p->graph, &p->views));
+        p->features = p->views.at[p->views.count - 1].x;
+    } else if (with_graph || p->views.at[0].method->averages) {
         LP_TRY(lp_graph_build(ctx, &p->arena, &p->features, &p->graph));
-        p->graph_seconds = lp_lap(&mark);
+        LP_TRY(lp_views_add_averaged(ctx, &p->arena, &p->graph, &p->views));
     }
+    p->graph_seconds = p->graph.nodes ? lp_lap(&mark) : 0;
     *prepared = LP_TAKE(p);
     return LP_OK;
 }

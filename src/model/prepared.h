@@ -11,7 +11,7 @@ struct lp_prepared {
     lp_options options;  /* Only those of the features count. */
     lp_store store;      /* What the features learned. */
     lp_views views;
-    lp_matrix features; /* The main view. */
+    lp_matrix features; /* The main view; with given edges, a view averaged along them. */
     lp_graph graph;     /* Has no nodes unless it was asked for. */
     double feature_seconds, graph_seconds;
 };

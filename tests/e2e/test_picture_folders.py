@@ -81,7 +81,7 @@ def test_unlabelled_pictures_beside_the_parts_join_the_pool(labelprop):
     got = loaded(labelprop, "d")
     assert got["y_train"].tolist() == ["a", "b", "", ""] and got["y_test"].tolist() == ["a", "b"]
     notes = labelprop("info", "d").stderr
-    assert "2 unlabelled pictures" in notes and "left out: all/masks, all/val" in notes
+    assert "2 unlabelled files" in notes and "left out: all/masks, all/val" in notes
     write_tree("e/train/a/0.png", "e/train/b/0.png", "e/unlabelled/0.png")
     got = loaded(labelprop, "e")
     assert got["file_names"].tolist() == ["a/0.png", "b/0.png", "../unlabelled/0.png"]

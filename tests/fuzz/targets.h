@@ -3,9 +3,13 @@
 #pragma once
 
 #include "answers/file.h"
+#include "dataset/documents.h"
 #include "encoder/encoder.h"
 #include "encoder/tokens.h"
+#include "features/text/terms.h"
+#include "graph/graph.h"
 #include "io/conform.h"
+#include "io/documents.h"
 #include "io/pictures/pictures.h"
 #include "model/model.h"
 
@@ -90,6 +94,36 @@ static inline lp_status try_picture(lp_context *ctx, const uint8_t *bytes, size_
     const lp_form like = {
         .columns = 64, .shape = {8, 8, 1}, .framing = {0, 16, 0, 255, 0.75F, 0.5F, 0.5F, 1, 2}};
     return try_reader(ctx, lp_read_picture, &like, bytes, size);
+}
+
+static inline lp_status try_prose(lp_context *ctx, const uint8_t *bytes, size_t size) {
+    LP_AUTO(lp_data_release) lp_data *data = NULL;
+    LP_AUTO(lp_input_close) lp_input input = lp_input_memory("lines.txt", bytes, size);
+    const lp_request request = {.options = &(lp_read_options){0}};
+    LP_TRY(lp_data_new(ctx, "data", &data));
+    lp_is_prose(&input, &request);
+    LP_TRY(lp_read_prose(ctx, &input, &request, data));
+    for (size_t row = 0; row < data->values.rows; row++) {
+        lp_buffer terms = {0};
+        require(lp_is_utf8(data->columns->cells[row]), "texts are UTF-8");
+        LP_TRY(lp_terms_append(ctx, &data->arena, data->columns->cells[row], &terms));
+        require(terms.size <= terms.capacity, "the terms fit their buffer");
+    }
+    return LP_OK;
+}
+
+static inline lp_status try_edges(lp_context *ctx, const uint8_t *bytes, size_t size) {
+    const lp_texts names = {.at = (const char *[]){"first", "second", "third", "7"}, .count = 4};
+    LP_AUTO(lp_data_release) lp_data *data = NULL;
+    LP_AUTO(lp_input_close) lp_input input = lp_input_memory("edges", bytes, size);
+    lp_graph graph;
+    LP_TRY(lp_data_new(ctx, "data", &data));
+    LP_TRY(lp_data_set_documents(ctx, data, &names, &names));
+    LP_TRY(lp_attach_edges(ctx, &input, &(lp_read_options){0}, data));
+    LP_TRY(lp_graph_of_edges(ctx, &data->arena, &data->edges, names.count, &graph));
+    for (size_t e = 0; e < graph.starts[graph.nodes]; e++)
+        require(graph.transitions[e] > 0 && graph.transitions[e] <= 1, "steps are probabilities");
+    return LP_OK;
 }
 
 static inline void free_text(char **text) {
@@ -189,6 +223,8 @@ static const struct named_target {
     {"npy", try_npy, "fuzz/seeds/npy/*", true},
     {"table", try_table, "fuzz/seeds/table/*", false},
     {"picture", try_picture, "fuzz/seeds/picture/*", false},
+    {"prose", try_prose, "fuzz/seeds/prose/*", false},
+    {"edges", try_edges, "fuzz/seeds/edges/*", false},
     {"answers", try_answers, "fuzz/seeds/answers/*", false},
     {"encoder", try_encoder, "fuzz/seeds/encoder/*", true},
     {"model", try_model, "fixtures/*/*.lp", true},

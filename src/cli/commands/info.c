@@ -157,7 +157,7 @@ static lp_status print_column(cli *app, const lp_data *data, const lp_column *co
                          levels->names.at[lp_classes_at(levels, i)]));
     if (levels->names.count > SHOWN_LEVELS)
         LP_TRY(lp_format(ctx, &app->arena, &text, "%s, ...", text));
-    if (column->role != LP_FEATURE)
+    if (column->role != LP_FEATURE && !lp_column_is_text(column))
         LP_TRY(lp_format(ctx, &app->arena, &text, "%s, left out", text));
     else if (column->gaps)
         LP_TRY(lp_format(ctx, &app->arena, &text, "%s; %zu missing", text, column->gaps));

@@ -18,7 +18,7 @@ static lp_status pair_labels(cli *app, const lp_data *truth, const lp_data *foun
     lp_context *ctx = &app->ctx;
     const size_t rows = truth->values.rows;
     lp_join join = {0};
-    const lp_status status = lp_join_labels(ctx, &app->arena, truth, found, &join);
+    const lp_status status = lp_join_rows(ctx, &app->arena, truth, found, "labels", &join);
     if (!join.keyed && rows != found->values.rows)
         return LP_FAIL(ctx, LP_BAD_INPUT, "%s has %zu labels, but %s has %zu", app->operands[0],
                        rows, app->operands[1], found->values.rows);

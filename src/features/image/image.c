@@ -64,6 +64,14 @@ static lp_status survey(lp_context *ctx, const lp_rows *rows, lp_shape shape, fl
     return LP_OK;
 }
 
+lp_status lp_images_are_strokes(lp_context *ctx, const lp_data *pool, bool *strokes) {
+    const lp_rows rows = lp_all_rows(&pool->values);
+    float settings[SETTINGS] = {0};
+    LP_TRY(survey(ctx, &rows, pool->shape, settings));
+    *strokes = settings[STROKES] > 0;
+    return LP_OK;
+}
+
 static lp_status learn(lp_context *ctx, const lp_feature_input *pool, const lp_options *options,
                        lp_store *store) {
     const lp_matrix *x = &pool->x;

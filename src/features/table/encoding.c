@@ -22,11 +22,6 @@ enum {
     NO_SLOT = -1
 };
 
-/* Fewer rows than this say nothing of a class, and what only they hold is not for a model. */
-static size_t fewest_rows(size_t rows) {
-    return rows < 100 ? 2 : 3;
-}
-
 static size_t plan_width(const int32_t *plan) {
     const size_t groups = (size_t)plan[LEVELS] + (size_t)plan[HAS_EXTRA];
     if (!plan[IS_CATEGORY])
@@ -78,7 +73,8 @@ static lp_status choose_levels(lp_context *ctx, lp_arena *arena, const lp_data *
     }
     qsort(levels, gap + 1, sizeof *levels, commonest_first);
     size_t count = 0, covered = 0;
-    for (; count < lp_min(gap + 1, MOST_LEVELS) && levels[count].rows >= fewest_rows(rows);
+    for (;
+         count < lp_min(gap + 1, MOST_LEVELS) && levels[count].rows >= lp_fewest_sharing_rows(rows);
          count++) {
         LP_TRY(lp_texts_add(ctx, arena, names, levels[count].name));
         covered += levels[count].rows;
@@ -108,7 +104,8 @@ lp_status lp_encoding_learn(lp_context *ctx, const lp_data *pool, lp_store *stor
             continue;
         }
         const size_t gaps = find_median(&looked_at, j, room, &medians[j]);
-        plans[j][HAS_EXTRA] = gaps < rows && gaps >= lp_max(fewest_rows(rows), rows / 100);
+        plans[j][HAS_EXTRA] =
+            gaps < rows && gaps >= lp_max(lp_fewest_sharing_rows(rows), rows / 100);
     }
     LP_TRY(lp_store_put_floats(ctx, store, "encoding.medians", medians, columns));
     if (names.count)

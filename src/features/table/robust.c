@@ -165,7 +165,7 @@ lp_status lp_robust_apply(lp_context *ctx, lp_arena *arena, const lp_store *stor
 
 bool lp_suits_tables(const lp_data *pool, const lp_options *options) {
     LP_UNUSED(options);
-    return !lp_data_is_images(pool);
+    return !lp_data_is_images(pool) && pool->values.columns;
 }
 
 static lp_status learn(lp_context *ctx, const lp_feature_input *pool, const lp_options *options,

@@ -95,8 +95,20 @@ static lp_status apply(lp_context *ctx, lp_arena *arena, const lp_store *store,
     return lp_features_project(ctx, arena, store, &scaled, out);
 }
 
+static bool suits(const lp_data *pool, const lp_options *options) {
+    return lp_suits_tables(pool, options) && !lp_text_leads(pool);
+}
+
+static lp_status confirm(lp_context *ctx, const lp_data *pool, bool *taken) {
+    bool vectors;
+    LP_TRY(lp_vectors_lead(ctx, pool, &vectors));
+    *taken = !vectors;
+    return LP_OK;
+}
+
 const lp_feature_method lp_features_table = {
     .choice = {"table", "robust, with the columns that carry structure weighed up"},
-    .suits = lp_suits_tables,
+    .suits = suits,
+    .confirm = confirm,
     .learn = learn,
     .apply = apply};

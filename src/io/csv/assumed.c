@@ -53,7 +53,7 @@ static const struct assumption {
 } assumptions[] = {
     {is_id, "left out as ids", "keep", "makes it a feature"},
     {is_other_label, "left out as telling of the labels", "keep", "makes it a feature"},
-    {is_text, "left out as text"},
+    {is_text, "free text"},
     {is_empty, "left out as empty"},
     {is_category, "categories", "label_column", "if it is the label"},
     {has_gaps, "with gaps", .of_new_rows = true},

@@ -3,6 +3,7 @@
 
 #include "base/names.h"
 #include "base/number.h"
+#include "dataset/columns.h"
 #include "dataset/labels.h"
 #include "io/csv/headings.h"
 
@@ -194,9 +195,14 @@ static lp_status take_values(lp_context *ctx, lp_records *r) {
             features[count++] = j;
             parsed += r->layout.plans[j].handling == LP_PARSED;
         }
+    const lp_read_options *options = r->request->options;
+    const bool needs_none =
+        options->embeddings || options->edges || (r->request->like && !r->request->like->columns);
+    if (!count && (needs_none || lp_count_texts(columns, r->layout.width)))
+        return lp_data_set_no_values(ctx, data, r->rows);
     if (!count)
         return LP_FAIL(ctx, LP_BAD_INPUT,
-                       "%s: line %zu: has no column of numbers or categories; a file of "
+                       "%s: line %zu: has no column of numbers, categories or text; a file of "
                        "labels goes after `labels`",
                        data->source, r->layout.first_line);
     if (parsed != count || parsed != r->numbers.columns)

@@ -112,10 +112,27 @@ static lp_status obey_options(lp_context *ctx, const planner *p) {
     return obey_list(ctx, p, "keep", options->keep, LP_FEATURE, NULL);
 }
 
+/* Makes text of the columns that are named as the form's texts are. True if all are there. */
+static bool follow_texts(const planner *p) {
+    const lp_form *like = p->request->like;
+    bool found = true;
+    for (size_t k = 0; k < like->other_count; k++) {
+        const lp_column *text = &like->others[k];
+        if (!lp_column_is_text(text))
+            continue;
+        const size_t j = *text->name ? find_column(p, text->name) : p->width;
+        if (j < p->width)
+            give(p, j, LP_ASIDE, text);
+        else
+            found = false;
+    }
+    return found;
+}
+
 /* If the table has every column that its rows will be compared by, those are its features. */
 static lp_status follow_names(lp_context *ctx, const planner *p, bool *followed) {
     const lp_form *like = p->request->like;
-    *followed = false;
+    *followed = like && follow_texts(p) && !like->columns;
     if (!like || !like->named || !p->layout->names || p->request->options->by_position)
         return LP_OK;
     LP_SCRATCH(scratch);

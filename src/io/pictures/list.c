@@ -1,5 +1,6 @@
 #include "io/pictures/list.h"
 
+#include "base/names.h"
 #include "base/paths.h"
 
 #include <errno.h>
@@ -69,11 +70,14 @@ static lp_status cannot_read(lp_context *ctx, const char *path) {
 /* A link that leads nowhere has no mode. It is listed, so that reading it says what is wrong. */
 static lp_status take_file(lp_context *ctx, const walk *w, const char *name,
                            const struct stat *about) {
-    bool picture = false;
-    if ((S_ISREG(about->st_mode) || !about->st_mode) && !lp_is_hidden(name))
-        LP_TRY(is_picture(ctx, w->path, NULL, 0, &picture));
-    w->listing->strays += !picture;
-    if (!picture)
+    bool wanted = (S_ISREG(about->st_mode) || !about->st_mode) && !lp_is_hidden(name);
+    if (w->listing->of_texts)
+        wanted &=
+            lp_name_fits(name, "*.txt|*.text|*.md") && !lp_name_fits(name, "readme*|licen[cs]e.*");
+    else if (wanted)
+        LP_TRY(is_picture(ctx, w->path, NULL, 0, &wanted));
+    w->listing->strays += !wanted;
+    if (!wanted)
         return LP_OK;
     const lp_file_identity identity = {about->st_dev, about->st_ino};
     LP_TRY(lp_buffer_append(ctx, w->arena, &w->listing->files, &identity, sizeof identity));
@@ -125,14 +129,24 @@ lp_status lp_list_folder(lp_context *ctx, lp_arena *arena, const char *folder,
     return LP_OK;
 }
 
-lp_status lp_holds_pictures(lp_context *ctx, const char *folder, bool *holds) {
+static lp_status holds_enough(lp_context *ctx, const char *folder, bool of_texts, size_t enough,
+                              bool *holds) {
     LP_SCRATCH(scratch);
-    lp_listing listing = {0};
+    lp_listing listing = {.of_texts = of_texts};
     lp_context quiet = lp_context_inner(ctx, ctx->seed);
-    const lp_status status =
-        walk_from(&quiet, folder, &(walk){.arena = &scratch, .listing = &listing, .enough = 1});
-    *holds = listing.count;
+    const lp_status status = walk_from(
+        &quiet, folder, &(walk){.arena = &scratch, .listing = &listing, .enough = enough});
+    *holds = listing.count == enough;
     return lp_context_adopt(ctx, &quiet, status);
+}
+
+lp_status lp_holds_pictures(lp_context *ctx, const char *folder, bool *holds) {
+    return holds_enough(ctx, folder, false, 1, holds);
+}
+
+lp_status lp_holds_texts(lp_context *ctx, const char *folder, bool *holds) {
+    enum { FEWEST_TEXTS = 7 };
+    return holds_enough(ctx, folder, true, FEWEST_TEXTS, holds);
 }
 
 /* ---- An archive ---- */

@@ -1,4 +1,4 @@
-/* The picture files below a folder, or in a zip archive. */
+/* The picture or text files below a folder, or in a zip archive. */
 #pragma once
 
 #include "base/output.h"
@@ -11,6 +11,7 @@ typedef struct lp_listed {
 
 /* All zero is empty. */
 typedef struct lp_listing {
+    bool of_texts; /* Set beforehand, to list the .txt files of a folder instead. */
     lp_listed *at; /* In the byte order of their names. */
     size_t count;
     size_t strays;   /* Other files. */
@@ -25,3 +26,5 @@ lp_status lp_list_folder(lp_context *ctx, lp_arena *arena, const char *folder, l
 lp_status lp_list_archive(lp_context *ctx, lp_arena *arena, lp_archive *archive,
                           lp_listing *listing);
 lp_status lp_holds_pictures(lp_context *ctx, const char *folder, bool *holds);
+/* More of them than the parts of a table would come to. */
+lp_status lp_holds_texts(lp_context *ctx, const char *folder, bool *holds);

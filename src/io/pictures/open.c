@@ -3,6 +3,7 @@
 
 #include "base/names.h"
 #include "base/paths.h"
+#include "io/documents.h"
 #include "io/parts.h"
 #include "io/pictures/list.h"
 
@@ -166,7 +167,7 @@ static lp_status add_the_rest(lp_context *ctx, builder *b, folder all, folder le
     }
     LP_TRY(add_outsiders(ctx, b, level.end, all.end, pool));
     if (data->row_names.count > before)
-        lp_note(ctx, "%s: %zu unlabelled pictures beside %s join the pool", data->source,
+        lp_note(ctx, "%s: %zu unlabelled files beside %s join the pool", data->source,
                 data->row_names.count - before, name_from(pool, 0).text);
     if (left_out.count)
         lp_note(ctx, "%s: only its pool and test set are read; left out: %s", data->source,
@@ -205,8 +206,8 @@ static lp_status arrange(lp_context *ctx, const lp_listing *listing, const lp_re
     const lp_read_options *options = request->options;
     data->strays = listing->strays;
     if (data->strays)
-        lp_note(ctx, "%s: %zu of its files are not pictures, and are skipped", data->source,
-                data->strays);
+        lp_note(ctx, "%s: %zu of its files are not %s, and are skipped", data->source, data->strays,
+                listing->of_texts ? "texts" : "pictures");
     const folder all = {listing->at, listing->at + listing->count, 0}, level = descend(all, true);
     const children found = find_children(level);
     const bool parts = are_parts(&found);
@@ -232,15 +233,22 @@ lp_status lp_pictures_open_folder(lp_context *ctx, const char *path, const lp_re
     LP_SCRATCH(scratch);
     lp_listing listing = {0};
     LP_TRY(lp_list_folder(ctx, &scratch, path, &listing));
+    if (!listing.count) {
+        listing = (lp_listing){.of_texts = true};
+        LP_TRY(lp_list_folder(ctx, &scratch, path, &listing));
+    }
     if (!listing.count)
         return LP_FAIL(ctx, LP_BAD_INPUT,
-                       "%s: holds no pictures, and no file such as train.csv or "
+                       "%s: holds no pictures, no texts, and no file such as train.csv or "
                        "train-images-idx3-ubyte.gz",
                        path);
     LP_TRY(lp_copy_text(ctx, &data->arena, path, &data->folder));
     LP_TRY(
         lp_buffer_append(ctx, &data->arena, &data->files, listing.files.data, listing.files.size));
-    return arrange(ctx, &listing, request, NULL, data);
+    LP_TRY(arrange(ctx, &listing, request, NULL, data));
+    for (lp_data *part = data; listing.of_texts && part; part = part->test)
+        LP_TRY(lp_documents_load(ctx, request->options, part));
+    return LP_OK;
 }
 
 lp_status lp_pictures_open_archive(lp_context *ctx, lp_archive *archive, const lp_request *request,

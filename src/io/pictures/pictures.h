@@ -7,7 +7,8 @@
 
 #include "io/formats.h"
 
-/* lp_read_picture opens a single file. */
+/* A folder without pictures is read for its text files, at once. lp_read_picture opens a single
+ * file. */
 lp_status lp_pictures_open_folder(lp_context *ctx, const char *path, const lp_request *request,
                                   lp_data *data);
 /* Leaves the data without rows if the archive holds no pictures. */
