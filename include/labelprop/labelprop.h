@@ -85,6 +85,9 @@ typedef struct lp_read_options {
     bool verbatim;                 /* Keeps a table's numbers as they were written, too. */
     const char *embeddings; /* Data with a vector for each row, to compute on in its place. */
     const char *edges;      /* A table of source, target and perhaps weight: the rows' graph. */
+    /* The pretrained model for pictures or text: a name, a folder, "none", or "auto", which uses a
+     * fetched one where it suits the data. */
+    const char *encoder;
 } lp_read_options;
 
 /* `source` is a file, a folder, "-" (standard input), "digits" or "iris"; `options` may be NULL. */
@@ -94,6 +97,8 @@ lp_status lp_data_read(lp_context *ctx, const char *source, const lp_read_option
  * In a table, NaN is a missing value. */
 lp_status lp_data_wrap(lp_context *ctx, const void *values, lp_type type, size_t rows,
                        size_t columns, lp_shape shape, lp_data **data);
+/* As `encoder` in lp_read_options; NULL is "auto". */
+lp_status lp_data_set_encoder(lp_context *ctx, lp_data *data, const char *encoder);
 size_t lp_data_rows(const lp_data *data);
 const char *lp_data_label(const lp_data *data, size_t row); /* NULL if unlabelled. */
 const lp_data *lp_data_test(const lp_data *data);           /* NULL if there is none. */

@@ -34,6 +34,8 @@ const lp_setting cli_data_settings[] = {
     {"grey", NULL, "drop the pictures' colour", LP_FIELD(FLAG, lp_read_options, grey)},
     {"transpose", NULL, "swap the images' lines and columns, as EMNIST needs",
      LP_FIELD(FLAG, lp_read_options, transpose)},
+    {"encoder", "NAME|DIR", "the pretrained model for photographs or text, none, or auto",
+     LP_FIELD(TEXT, lp_read_options, encoder)},
     {0},
 };
 

@@ -78,6 +78,11 @@ lp_status lp_data_commit(lp_context *ctx, const lp_data *data, lp_outputs *outpu
     return lp_outputs_commit(ctx, outputs);
 }
 
+lp_status lp_data_set_encoder(lp_context *ctx, lp_data *data, const char *encoder) {
+    data->encoder = NULL;
+    return encoder ? lp_copy_text(ctx, &data->arena, encoder, &data->encoder) : LP_OK;
+}
+
 size_t lp_data_rows(const lp_data *data) {
     return data->values.rows;
 }

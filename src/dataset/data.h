@@ -92,6 +92,7 @@ struct lp_data {
 
     lp_data *embeddings; /* NULL, or a row for each row, to compute on in its place. */
     lp_edges edges;
+    const char *encoder; /* As lp_read_options has it. */
 
     lp_data *test;
 };

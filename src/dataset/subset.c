@@ -58,6 +58,7 @@ static lp_status copy_description(lp_context *ctx, const lp_data *data, lp_data 
     if (data->label_column)
         LP_TRY(lp_copy_text(ctx, arena, data->label_column, &part->label_column));
     LP_TRY(lp_buffer_append(ctx, arena, &part->files, data->files.data, data->files.size));
+    LP_TRY(lp_data_set_encoder(ctx, part, data->encoder));
     if (data->origin) {
         LP_NEW(ctx, arena, part->origin, data->values.columns);
         memcpy(part->origin, data->origin, data->values.columns * sizeof *part->origin);

@@ -120,8 +120,11 @@ lp_status lp_encoder_find(lp_context *ctx, const char *name, lp_encoder *encoder
     return lp_copy_text(ctx, &encoder->arena, local ? folder.text : name, &encoder->name);
 }
 
-lp_status lp_encoder_for(lp_context *ctx, lp_arena *arena, const lp_data *data, const char *name,
-                         lp_encoder *encoder, lp_subjects *subjects) {
+lp_status lp_encoder_for(lp_context *ctx, lp_arena *arena, const lp_data *data, lp_encoder *encoder,
+                         lp_subjects *subjects) {
+    const char *name = lp_encoder_wanted(data);
+    if (strcmp(name, "none") == 0)
+        return LP_FAIL(ctx, LP_BAD_OPTION, "this needs an encoder, so not `encoder=none`");
     const lp_medium medium = lp_medium_of(data);
     if (!lp_data_has_medium(data))
         return LP_FAIL(ctx, LP_BAD_INPUT, "%s: has no %s for an encoder", data->source,

@@ -19,10 +19,14 @@ lp_path lp_fetched_folder(const char *name);
 /* The folder with the weights of a model in the Hugging Face cache. */
 lp_path lp_hub_folder(const char *name);
 
+static inline const char *lp_encoder_wanted(const lp_data *data) {
+    return data->encoder ? data->encoder : "auto";
+}
+
 bool lp_is_fetched(const lp_published *published);
 /* Opens a folder, or else the model of that name in our cache or in Hugging Face's. */
 lp_status lp_encoder_find(lp_context *ctx, const char *name, lp_encoder *encoder);
-/* Opens the encoder of that name, or with "auto" the published one for the data's medium, and says
+/* Opens the encoder that the data names, or else the published one for its medium, and says
  * what it is to be shown. */
-lp_status lp_encoder_for(lp_context *ctx, lp_arena *arena, const lp_data *data, const char *name,
-                         lp_encoder *encoder, lp_subjects *subjects);
+lp_status lp_encoder_for(lp_context *ctx, lp_arena *arena, const lp_data *data, lp_encoder *encoder,
+                         lp_subjects *subjects);

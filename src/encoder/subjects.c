@@ -1,51 +1,32 @@
 #include "encoder/subjects.h"
 
 #include "base/lookup.h"
+#include "dataset/columns.h"
 #include "image/resample.h"
 
 #include <string.h>
 #include <xxhash.h>
 
-static bool is_text(const lp_column *column) {
-    return column->kind == LP_TEXT && column->role == LP_ASIDE;
-}
-
 bool lp_data_has_medium(const lp_data *data) {
-    if (lp_data_is_images(data))
-        return data->shape.channels == 1 || data->shape.channels == 3;
-    for (size_t k = 0; k < data->column_count; k++)
-        if (is_text(&data->columns[k]))
-            return true;
-    return false;
-}
-
-/* Whether most of the pictures have no side below this. */
-static bool reach(const lp_data *data, size_t side) {
-    size_t count = 0;
-    for (size_t row = 0; row < data->values.rows; row++) {
-        const lp_shape size = data->album.pictures ? data->album.pictures[row].size : data->shape;
-        count += lp_min(size.height, size.width) >= side;
-    }
-    return 2 * count > data->values.rows;
-}
-
-bool lp_data_wants_encoder(const lp_data *data) {
-    enum { LEAST_IN_COLOUR = 24, LEAST_IN_GREY = 48 };
-    return lp_data_has_medium(data) &&
-           (!lp_data_is_images(data) ||
-            reach(data, data->shape.channels == 3 ? LEAST_IN_COLOUR : LEAST_IN_GREY));
+    return lp_data_is_images(data) ? data->shape.channels == 1 || data->shape.channels == 3
+                                   : lp_count_texts(data->columns, data->column_count) > 0;
 }
 
 lp_status lp_subjects_of(lp_context *ctx, lp_arena *arena, const lp_data *data,
                          lp_subjects *subjects) {
-    *subjects = (lp_subjects){.data = data, .medium = lp_medium_of(data)};
-    if (subjects->medium == LP_PICTURES) {
-        subjects->framing = (lp_framing){.high = LP_WHITE};
-        return data->album.pictures ? LP_OK : lp_framing_learn(ctx, data, &subjects->framing);
-    }
+    if (!lp_data_is_images(data))
+        return lp_subjects_of_texts(ctx, arena, data, subjects);
+    *subjects = (lp_subjects){
+        .data = data, .medium = LP_PICTURES, .shape = data->shape, .framing.high = LP_WHITE};
+    return data->album.pictures ? LP_OK : lp_framing_learn(ctx, data, &subjects->framing);
+}
+
+lp_status lp_subjects_of_texts(lp_context *ctx, lp_arena *arena, const lp_data *data,
+                               lp_subjects *subjects) {
+    *subjects = (lp_subjects){.data = data, .medium = LP_SENTENCES};
     LP_NEW(ctx, arena, subjects->texts, data->column_count);
     for (size_t k = 0; k < data->column_count; k++)
-        if (is_text(&data->columns[k]))
+        if (lp_column_is_text(&data->columns[k]))
             subjects->texts[subjects->text_count++] = &data->columns[k];
     return LP_OK;
 }
@@ -55,11 +36,11 @@ lp_status lp_subject_picture(lp_context *ctx, lp_arena *arena, const lp_subjects
     const lp_data *data = subjects->data;
     if (data->album.pictures) {
         LP_TRY(lp_album_image(ctx, arena, &data->album, row, least, image));
-        if (data->shape.channels == 1)
+        if (subjects->shape.channels == 1)
             lp_image_make_grey(image);
         return LP_OK;
     }
-    *image = (lp_image){.shape = data->shape};
+    *image = (lp_image){.shape = subjects->shape};
     LP_NEW(ctx, arena, image->pixels, data->values.columns);
     lp_framing_levels(&subjects->framing, data, row, image->pixels);
     return LP_OK;
@@ -82,7 +63,8 @@ uint64_t lp_subject_key(const lp_subjects *subjects, size_t row) {
         return key;
     const lp_treatment *treatment = &data->album.treatment;
     const bool file = data->album.pictures;
-    const double reading[] = {(double)data->shape.channels, file ? 0 : (double)data->shape.width,
+    const double reading[] = {(double)subjects->shape.channels,
+                              file ? 0 : (double)subjects->shape.width,
                               file ? treatment->range.low : subjects->framing.low,
                               file ? treatment->range.high : subjects->framing.high};
     key = file ? data->contents[row]

@@ -7,6 +7,7 @@
 typedef struct lp_subjects {
     const lp_data *data;
     lp_medium medium;
+    lp_shape shape;     /* Of a row's values. Pictures lose their colour if it has none. */
     size_t side;        /* That pictures are brought to, in patches. */
     lp_framing framing; /* Its range counts, for images that have no files. */
     lp_column **texts;
@@ -19,12 +20,14 @@ static inline lp_medium lp_medium_of(const lp_data *data) {
 
 /* Whether the data has anything that an encoder could be shown. */
 bool lp_data_has_medium(const lp_data *data);
-/* Whether it is worth the wait: not for digits, letters or other small grey images. */
-bool lp_data_wants_encoder(const lp_data *data);
 
 /* The data must have a medium. Leaves the side to the caller. */
 lp_status lp_subjects_of(lp_context *ctx, lp_arena *arena, const lp_data *data,
                          lp_subjects *subjects);
+
+/* Those of a table, which may have none. */
+lp_status lp_subjects_of_texts(lp_context *ctx, lp_arena *arena, const lp_data *data,
+                               lp_subjects *subjects);
 
 /* The picture may come smaller than its file, with no side below `least`. */
 lp_status lp_subject_picture(lp_context *ctx, lp_arena *arena, const lp_subjects *subjects,

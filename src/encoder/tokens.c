@@ -3,6 +3,9 @@
 #include "encoder/cubic.h"
 #include "kernels/kernels.h"
 
+/* A smaller picture is a thumbnail, cut close to its subject, and has no margin to lose. */
+enum { LEAST_WITH_MARGIN = 64 };
+
 size_t lp_scaled_side(const lp_network *network) {
     return (size_t)lround((double)network->side / network->config.crop);
 }
@@ -10,7 +13,8 @@ size_t lp_scaled_side(const lp_network *network) {
 static lp_status cut_out(lp_context *ctx, const lp_network *n, const lp_image *image,
                          float *levels) {
     const lp_shape own = image->shape;
-    const size_t edge = lp_scaled_side(n), shorter = lp_min(own.height, own.width);
+    const size_t shorter = lp_min(own.height, own.width);
+    const size_t edge = shorter < LEAST_WITH_MARGIN ? n->side : lp_scaled_side(n);
     const lp_shape scaled = {.height = own.height * edge / shorter,
                              .width = own.width * edge / shorter,
                              .channels = own.channels};

@@ -10,6 +10,7 @@ sources += files(
   'pca.c',
   'photo/filters.c',
   'photo/photo.c',
+  'pretrained.c',
   'raw.c',
   'sphere.c',
   'table/encoding.c',

@@ -129,6 +129,7 @@ lp_status lp_data_read(lp_context *ctx, const char *source, const lp_read_option
     lp_data *pool = read[POOL];
     LP_TRY(lp_conform_pool(ctx, options, pool));
     LP_TRY(lp_copy_text(ctx, &pool->arena, lp_input_name(source), &pool->source));
+    LP_TRY(lp_data_set_encoder(ctx, pool, options->encoder));
 
     if (options->test || parts[TEST].values || pool->test) {
         lp_form form;
@@ -167,6 +168,7 @@ lp_status lp_data_read_like(lp_context *ctx, const char *source, const lp_read_o
                    ctx->message);
     LP_TRY(status);
     LP_TRY(lp_attach_extras(ctx, options, like, rows));
+    LP_TRY(lp_data_set_encoder(ctx, rows, options->encoder));
     *data = LP_TAKE(rows);
     return LP_OK;
 }

@@ -97,9 +97,10 @@ static void set_weights(lp_dense *dense, size_t output, float *weights) {
         }
         totals += whole;
     }
-    dense->offsets[output] = 0;
+    uint32_t offset = 0;
     for (size_t i = 0; i < LANES; i++)
-        dense->offsets[output] += (int32_t)(totals[i] * (uint32_t)-128);
+        offset -= 128 * totals[i];
+    dense->offsets[output] = (int32_t)offset;
     dense->scales[output] = step / LP_TURN + sum_lanes(zero);
 }
 

@@ -1,5 +1,6 @@
 #include "report/result.h"
 
+#include "features/pretrained.h"
 #include "session/options.h"
 
 static json_t *field_json(lp_setting_type type, const void *field) {
@@ -56,6 +57,9 @@ json_t *lp_run_json(const lp_run *run, uint32_t seed) {
         lp_json_set(&sources, lp_source_names[source], lp_json_count(run->sources[source]));
     lp_json_set(&result, "version", json_string(lp_version()));
     lp_json_set(&result, "seed", lp_json_count(seed));
+    const char *encoder = lp_encoder_of_store(&run->fit->model->store);
+    if (encoder && lp_is_utf8(encoder))
+        lp_json_set(&result, "encoder", json_string(encoder));
     lp_json_set(&result, "options", lp_settings_json(lp_option_settings, &run->options));
     lp_json_set(&result, "rows", lp_json_count(run->data->values.rows));
     lp_json_set(&result, "classes", classes);

@@ -121,7 +121,7 @@ def texts(folder):
     for count, length in ((3000, 12), (800, 50)):
         lengths = np.sort(RANDOM.integers(length // 2, length * 3 // 2 + 1, count))
         rows = [" ".join(words[i] for i in RANDOM.integers(len(words), size=n)) for n in lengths]
-        pd.DataFrame({"words": lengths, "text": rows}).to_csv(path, index=False)
+        pd.DataFrame({"text": rows}).to_csv(path, index=False)
         peers = peers or make_peers(folder, next(batches()))
         measure(
             f"{count:,} texts of {length} words", [path, "--text", "text"], folder, batches, peers

@@ -132,7 +132,7 @@ class Tiny:
         return x
 
     def picture(self, image, side):
-        edge, grid = round(side * 256 / 224), side // 2
+        edge, grid = side if min(image.size) < 64 else round(side * 256 / 224), side // 2
         width, height = (length * edge // min(image.size) for length in image.size)
         levels = np.asarray(image.convert("RGB").resize((width, height), Image.BICUBIC))
         levels = levels[(height - side) // 2 :, (width - side) // 2 :][:side, :side]

@@ -41,7 +41,7 @@ def write_pictures(folder, count, first=0):
     Path(folder).mkdir(exist_ok=True)
     for i in range(first, first + count):
         levels = np.random.default_rng(i).integers(256, size=(5, 4, 3), dtype=np.uint8)
-        image = Image.fromarray(levels).resize((9 + i * 37 % 90, 9 + i * 53 % 90), Image.BILINEAR)
+        image = Image.fromarray(levels).resize((9 + i * 37 % 150, 9 + i * 53 % 150), Image.BILINEAR)
         image.convert("L" if i % 5 == 4 else "RGB").save(f"{folder}/{i:04}.png")
 
 

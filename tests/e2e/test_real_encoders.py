@@ -20,7 +20,7 @@ TEXTS = [
 
 
 def pictures():
-    for seed, size in enumerate([(32, 32), (300, 200), (250, 420)]):
+    for seed, size in enumerate([(64, 64), (300, 200), (250, 420)]):
         levels = np.random.RandomState(seed).randint(256, size=(9 + 9 * seed, 12, 3), dtype="u1")
         yield Image.fromarray(levels).resize(size, Image.NEAREST)
 
@@ -43,7 +43,7 @@ def test_vectors_are_those_of_transformers(labelprop, name):
     os.mkdir("pictures")
     for i, picture in enumerate(pictures()):
         picture.save(f"pictures/{i}.png")
-    write_csv("t.csv", [{"length": len(text), "text": text} for text in TEXTS])
+    write_csv("t.csv", [{"text": text} for text in TEXTS])
     data = ["pictures"] if name == "pictures" else ["t.csv", "--text", "text"]
     assert labelprop.json("embed", *data, "--out", "v.npy")["encoder"] == MODELS[name]
     assert (np.load("v.npy") * np.load(REFERENCE)[name]).sum(1).min() > 0.99

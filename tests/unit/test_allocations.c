@@ -3,7 +3,9 @@
 #include "check.h"
 
 #include "answers/answers.h"
+#include "base/number.h"
 #include "dataset/identity.h"
+#include "features/features.h"
 #include "io/export.h"
 #include "report/agreement.h"
 #include "report/labels.h"
@@ -35,6 +37,9 @@ static volatile long countdown, live;
 /* libzip 1.7 drops a block of its own when the next one cannot be had. */
 static volatile bool failed_in_libzip;
 
+/* The parser of jansson 2.14 overruns a string that it could not grow. */
+static volatile bool parses_json;
+
 const char *suppressions(void) __asm__("__lsan_default_suppressions");
 const char *suppressions(void) {
     return "leak:libzip.so";
@@ -48,7 +53,7 @@ UNCHECKED static bool must_fail(void *caller) {
     Dl_info place;
     const char *library = dladdr(caller, &place) ? place.dli_fname : "";
     if (strstr(library, "omp.so") || strstr(library, "blas") || strstr(library, "libtiff") ||
-        strstr(library, "libwebp"))
+        strstr(library, "libwebp") || (parses_json && strstr(library, "jansson")))
         return false;
     failed_in_libzip = strstr(library, "libzip");
     errno = ENOMEM;
@@ -266,6 +271,51 @@ TEST(several_annotators) {
     fail_each_allocation((job){"fixtures/format-1/table.csv", "random", label_together});
 }
 
+/* The fuzzer's seed has the model's settings, its vocabulary and its weights, a form feed apart. */
+static lp_status unpack_encoder(lp_context *ctx, const char *family) {
+    char path[2 * sizeof home];
+    snprintf(path, sizeof path, "%s/fuzz/seeds/encoder/%s", home, family);
+    LP_INPUT(seed);
+    LP_TRY(lp_input_open(ctx, path, &seed));
+    const char *settings = (const char *)seed.head, *pieces = strchr(settings, '\f') + 1;
+    const char *weights = strchr(pieces, '\f') + 1, *end = settings + seed.head_size;
+    remove_tree("encoder");
+    LP_TRY(lp_outputs_put(ctx, "encoder/config.json", settings, (size_t)(pieces - settings) - 1));
+    LP_TRY(lp_outputs_put(ctx, "encoder/preprocessor_config.json", settings,
+                          (size_t)(pieces - settings) - 1));
+    LP_TRY(lp_outputs_put(ctx, "encoder/vocab.txt", pieces, (size_t)(weights - pieces) - 1));
+    return lp_outputs_put(ctx, "encoder/model.safetensors", weights, (size_t)(end - weights));
+}
+
+static lp_status encode(lp_context *ctx, const job *j, uint64_t *result) {
+    LP_SCRATCH(scratch);
+    LP_AUTO(lp_data_release) lp_data *data = NULL;
+    LP_AUTO(lp_store_clear) lp_store store = {0};
+    lp_views views;
+    LP_TRY(lp_data_read(
+        ctx, j->source,
+        &(lp_read_options){.encoder = "encoder", .text = *j->setting ? j->setting : NULL}, &data));
+    LP_TRY(lp_features_learn(ctx, data, &(lp_options){.features = "encoder"}, &store));
+    LP_TRY(lp_features_apply(ctx, &scratch, &store, data, 0, 1, &views));
+    mix(result, lp_write_number(lp_value(&views.at[0].x, 0, 0), 6).text);
+    return LP_OK;
+}
+
+TEST(an_encoder) {
+    static const char texts[] = "x,text\n0.5,the cat sat\n0.2,a dog ran\n0.9,a bird flew\n";
+    static const char picture[] = "P5 2 2 255 abcd", other[] = "P5 2 2 255 zAzA";
+    lp_context ctx = lp_context_default();
+    setenv("LABELPROP_CACHE", "out", 1);
+    parses_json = true;
+    assert_ok(&ctx, lp_outputs_put(&ctx, "texts.csv", texts, strlen(texts)));
+    assert_ok(&ctx, lp_outputs_put(&ctx, "pictures/a.pgm", picture, strlen(picture)));
+    assert_ok(&ctx, lp_outputs_put(&ctx, "pictures/b.pgm", other, strlen(other)));
+    assert_ok(&ctx, unpack_encoder(&ctx, "bert"));
+    fail_each_allocation((job){"texts.csv", "text", encode});
+    assert_ok(&ctx, unpack_encoder(&ctx, "dinov2"));
+    fail_each_allocation((job){"pictures", "", encode});
+}
+
 int main(void) {
     const char *temporary = getenv("TMPDIR");
     if (!getcwd(home, sizeof home) || chdir(temporary ? temporary : P_tmpdir) != 0 ||
@@ -273,7 +323,7 @@ int main(void) {
         return 1;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_run), cmocka_unit_test(every_format), cmocka_unit_test(a_prediction),
-        cmocka_unit_test(an_answers_file), cmocka_unit_test(several_annotators)};
+        cmocka_unit_test(an_answers_file), cmocka_unit_test(an_encoder), cmocka_unit_test(several_annotators)};
     const int failed = cmocka_run_group_tests(tests, NULL, NULL);
     if (chdir("..") == 0)
         remove_tree(folder);

@@ -10,15 +10,13 @@
 #include <string.h>
 
 typedef struct options {
-    const char *out, *encoder;
+    const char *out;
     size_t side;
 } options;
 
 static const lp_setting settings[] = {
     {"out", "FILE.npy", "where the vectors go, a row for each of DATA's",
      LP_FIELD(TEXT, options, out)},
-    {"encoder", "NAME|DIR", "the pretrained model (the fetched one that suits the data)",
-     LP_FIELD(TEXT, options, encoder)},
     {"side", "PIXELS", "the size at which the encoder sees pictures (its own, usually 224)",
      LP_FIELD(COUNT, options, side), 1, 4096},
     {0}};
@@ -26,8 +24,6 @@ static const lp_setting settings[] = {
 static lp_status check_options(lp_context *ctx, const options *given) {
     if (!given->out || !lp_name_fits(given->out, "*.npy"))
         return LP_FAIL(ctx, LP_BAD_OPTION, "embed needs --out FILE.npy");
-    if (strcmp(given->encoder, "none") == 0)
-        return LP_FAIL(ctx, LP_BAD_OPTION, "embed needs an encoder, not none");
     return lp_output_check(ctx, given->out, false);
 }
 
@@ -105,7 +101,7 @@ static lp_status embed_in_team(cli *app, const cli_team *team, const options *gi
     if (!cli_text(app, "threads"))
         ctx->threads = cli_team_threads(ctx, team);
     LP_TRY(cli_read_data(app, 0, &data));
-    LP_TRY(lp_encoder_for(ctx, &app->arena, data, given->encoder, &encoder, &subjects));
+    LP_TRY(lp_encoder_for(ctx, &app->arena, data, &encoder, &subjects));
     if (given->side)
         LP_TRY(set_side(ctx, given->side, &encoder, &subjects));
     if (data->test)
@@ -115,7 +111,7 @@ static lp_status embed_in_team(cli *app, const cli_team *team, const options *gi
 }
 
 static lp_status embed(cli *app) {
-    options given = {.encoder = "auto"};
+    options given = {0};
     cli_team team;
     LP_TRY(cli_apply(app, settings, &given));
     LP_TRY(check_options(&app->ctx, &given));
