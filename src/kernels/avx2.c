@@ -1,4 +1,4 @@
-/* AVX2 with FMA. */
+/* AVX2 with FMA, and once more with the VNNI of processors that lack AVX-512. */
 #define LANES 8
 #include "kernels/vector.h"
 
@@ -65,6 +65,17 @@ INLINE int64_t byte_distance(const uint8_t *a, const uint8_t *b, size_t count) {
     return half[0] + half[1];
 }
 
+#ifdef LP_VNNI
+INLINE int_vector dot_shorts(int_vector sums, int_vector a, int_vector b) {
+    __asm__("%{vex%} vpdpwssd %2, %1, %0" : "+x"(sums) : "x"(a), "x"(b));
+    return sums;
+}
+
+INLINE int_vector dot_bytes(int_vector sums, int_vector a, int_vector b) {
+    __asm__("%{vex%} vpdpbusd %2, %1, %0" : "+x"(sums) : "x"(a), "x"(b));
+    return sums;
+}
+#else
 INLINE int_vector dot_shorts(int_vector sums, int_vector a, int_vector b) {
     return sums + (int_vector)_mm256_madd_epi16((__m256i)a, (__m256i)b);
 }
@@ -73,7 +84,12 @@ INLINE int_vector dot_bytes(int_vector sums, int_vector a, int_vector b) {
     return dot_shorts(sums, (int_vector)_mm256_maddubs_epi16((__m256i)a, (__m256i)b),
                       (int_vector)_mm256_set1_epi16(1));
 }
+#endif
 
 #include "kernels/shared.h"
 
+#ifdef LP_VNNI
+const lp_kernels lp_kernels_avx2_vnni = KERNELS("avx2-vnni");
+#else
 const lp_kernels lp_kernels_avx2 = KERNELS("avx2");
+#endif

@@ -61,7 +61,7 @@ def assert_alike(vectors, expected):
     assert np.linalg.norm(expected[1:] - expected[:-1], axis=1).min() > 0.1
 
 
-@pytest.mark.parametrize("kernels", ["plain", "avx2", "avx512"])
+@pytest.mark.parametrize("kernels", ["plain", "avx2", "avx2-vnni", "avx512"])
 def test_vectors_are_the_references(labelprop, kernels):
     env = {"LABELPROP_KERNELS": kernels}
     pictures, text = Tiny("model", "dinov2"), Tiny("text", "bert")

@@ -38,8 +38,9 @@ static lp_status print_manual(cli *app) {
         for (size_t t = 0; t < CLI_MOST_TABLES && command->tables[t]; t++)
             print_table(command->tables[t]);
     }
-    puts(".SH ENVIRONMENT\n.TP\n.B LABELPROP_KERNELS\nplain, avx2 or avx512: the highest "
-         "instruction set to use\n.SH EXIT STATUS\n0 done, 1 failed, 2 wrong usage");
+    puts(
+        ".SH ENVIRONMENT\n.TP\n.B LABELPROP_KERNELS\nplain, avx2, avx2-vnni or avx512: the highest "
+        "instruction set to use\n.SH EXIT STATUS\n0 done, 1 failed, 2 wrong usage");
     return LP_OK;
 }
 
