@@ -1,11 +1,12 @@
 #include "cli/download.h"
 
+#include "base/dynamic.h"
 #include "base/input.h"
 #include "base/lock.h"
 #include "base/paths.h"
 
+#define CURL_DISABLE_TYPECHECK /* Its macros cannot follow a dot. */
 #include <curl/curl.h>
-#include <dlfcn.h>
 #include <errno.h>
 #include <openssl/evp.h>
 #include <openssl/sha.h>
@@ -38,22 +39,8 @@ bool cli_has_sum(const char *path, const char *sha256) {
 }
 
 /* libcurl brings thirty other libraries, which no other command should wait for. */
-typedef struct curl_calls {
-    CURL *(*init)(void);
-    CURLcode (*set)(CURL *, CURLoption, ...);
-    CURLcode (*perform)(CURL *);
-    void (*cleanup)(CURL *);
-} curl_calls;
-
-static lp_status load_curl(lp_context *ctx, curl_calls *curl) {
-    void *library = dlopen("libcurl.so.4", RTLD_NOW);
-    if (library)
-        *curl = (curl_calls){.init = dlsym(library, "curl_easy_init"),
-                             .set = dlsym(library, "curl_easy_setopt"),
-                             .perform = dlsym(library, "curl_easy_perform"),
-                             .cleanup = dlsym(library, "curl_easy_cleanup")};
-    return library ? LP_OK : LP_FAIL(ctx, LP_IO_ERROR, "downloads need libcurl: %s", dlerror());
-}
+#define FUNCTIONS(X) X(curl_easy_init) X(curl_easy_setopt) X(curl_easy_perform) X(curl_easy_cleanup)
+LP_DYNAMIC(libcurl, "libcurl.so.4", FUNCTIONS)
 
 /* The file that grows into the download. */
 typedef struct draft {
@@ -92,31 +79,31 @@ static int show_progress(void *user, curl_off_t total, curl_off_t done, curl_off
 
 /* A server that cannot resume adds nothing, which the sum then shows. */
 static lp_status receive(draft *d) {
-    curl_calls curl;
-    LP_TRY(load_curl(d->ctx, &curl));
-    CURL *handle = curl.init();
+    libcurl lib;
+    LP_TRY(load_libcurl(d->ctx, &lib));
+    CURL *handle = lib.curl_easy_init();
     if (!handle)
         return LP_FAIL(d->ctx, LP_NO_MEMORY, "cannot start libcurl");
     char reason[CURL_ERROR_SIZE] = "";
-    curl.set(handle, CURLOPT_URL, d->download->source);
-    curl.set(handle, CURLOPT_USERAGENT, "labelprop/" LP_VERSION);
-    curl.set(handle, CURLOPT_FOLLOWLOCATION, 1L);
-    curl.set(handle, CURLOPT_MAXREDIRS, 10L);
-    curl.set(handle, CURLOPT_FAILONERROR, 1L);
-    curl.set(handle, CURLOPT_CONNECTTIMEOUT, (long)PATIENCE_SECONDS);
-    curl.set(handle, CURLOPT_LOW_SPEED_TIME, (long)PATIENCE_SECONDS);
-    curl.set(handle, CURLOPT_LOW_SPEED_LIMIT, 1L);
-    curl.set(handle, CURLOPT_RESUME_FROM_LARGE, d->start);
-    curl.set(handle, CURLOPT_ERRORBUFFER, reason);
-    curl.set(handle, CURLOPT_WRITEFUNCTION, append);
-    curl.set(handle, CURLOPT_WRITEDATA, d);
-    curl.set(handle, CURLOPT_XFERINFOFUNCTION, show_progress);
-    curl.set(handle, CURLOPT_XFERINFODATA, d);
-    curl.set(handle, CURLOPT_NOPROGRESS, 0L);
+    lib.curl_easy_setopt(handle, CURLOPT_URL, d->download->source);
+    lib.curl_easy_setopt(handle, CURLOPT_USERAGENT, "labelprop/" LP_VERSION);
+    lib.curl_easy_setopt(handle, CURLOPT_FOLLOWLOCATION, 1L);
+    lib.curl_easy_setopt(handle, CURLOPT_MAXREDIRS, 10L);
+    lib.curl_easy_setopt(handle, CURLOPT_FAILONERROR, 1L);
+    lib.curl_easy_setopt(handle, CURLOPT_CONNECTTIMEOUT, (long)PATIENCE_SECONDS);
+    lib.curl_easy_setopt(handle, CURLOPT_LOW_SPEED_TIME, (long)PATIENCE_SECONDS);
+    lib.curl_easy_setopt(handle, CURLOPT_LOW_SPEED_LIMIT, 1L);
+    lib.curl_easy_setopt(handle, CURLOPT_RESUME_FROM_LARGE, d->start);
+    lib.curl_easy_setopt(handle, CURLOPT_ERRORBUFFER, reason);
+    lib.curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, append);
+    lib.curl_easy_setopt(handle, CURLOPT_WRITEDATA, d);
+    lib.curl_easy_setopt(handle, CURLOPT_XFERINFOFUNCTION, show_progress);
+    lib.curl_easy_setopt(handle, CURLOPT_XFERINFODATA, d);
+    lib.curl_easy_setopt(handle, CURLOPT_NOPROGRESS, 0L);
     if (getenv("CURL_CA_BUNDLE"))
-        curl.set(handle, CURLOPT_CAINFO, getenv("CURL_CA_BUNDLE"));
-    const CURLcode code = curl.perform(handle);
-    curl.cleanup(handle);
+        lib.curl_easy_setopt(handle, CURLOPT_CAINFO, getenv("CURL_CA_BUNDLE"));
+    const CURLcode code = lib.curl_easy_perform(handle);
+    lib.curl_easy_cleanup(handle);
     if (d->cause)
         return cannot_write(d, d->cause);
     if (code != CURLE_OK && code != CURLE_RANGE_ERROR)

@@ -14,6 +14,7 @@ STAGES = {
     for stage in ("--features", "--select", "--propagate", "--classifier")
 }
 METHODS = [(stage, name) for stage, names in STAGES.items() for name in names]
+METHODS.remove(("--features", "encoder"))  # Needs a model: see test_encoder_view.py.
 # The accuracy on digits that a method must pass, where that is not 0.95.
 BARS = dict.fromkeys(("distances", "standard", "robust"), 0.85)
 BARS |= dict.fromkeys(("raw", "pca", "table", "none", "random", "poisson"), 0.91)
