@@ -23,7 +23,7 @@ static const lp_feature_method *const methods[] = {&all,
                                                    &lp_features_image,
                                                    &lp_features_table,
                                                    &lp_features_side_encoder,
-&lp_features_text,
+                                                   &lp_features_text,
                                                    &lp_features_vectors,
                                                    &lp_features_robust,
                                                    &lp_features_links,
@@ -38,7 +38,8 @@ static lp_status list_methods(lp_context *ctx, const lp_data *pool, const lp_opt
                               lp_views *views) {
     const lp_feature_method *named;
     LP_CHOOSE(ctx, &lp_feature_methods, options->features, named);
-    lp_advise_encoder(ctx, pool, !pool->embeddings && (!named->learn || named == &lp_features_encoder));
+    lp_advise_encoder(ctx, pool,
+                      !pool->embeddings && (!named->learn || named == &lp_features_encoder));
     const size_t most = named == &all ? LP_MOST_VIEWS : 1;
     if (!named->learn && pool->embeddings && pool->embeddings->values.columns >= LEAST_EMBEDDING)
         named = &lp_features_vectors;

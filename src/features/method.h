@@ -37,7 +37,8 @@ typedef struct lp_feature_method {
 
 extern const lp_feature_method lp_features_raw, lp_features_standard, lp_features_pca,
     lp_features_distances, lp_features_image, lp_features_table, lp_features_robust,
-    lp_features_photo, lp_features_text, lp_features_vectors, lp_features_links, lp_features_encoder, lp_features_side_encoder;
+    lp_features_photo, lp_features_text, lp_features_vectors, lp_features_links,
+    lp_features_encoder, lp_features_side_encoder;
 
 /* ---- raw.c ---- */
 

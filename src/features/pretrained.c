@@ -34,7 +34,8 @@ static bool gains(const lp_data *pool) {
 
 /* The one that `auto` stands for, if any. */
 static const lp_published *usual_encoder(const lp_data *pool) {
-    return strcmp(lp_encoder_wanted(pool), "auto") == 0 ? &lp_published_encoders[lp_medium_of(pool)] : NULL;
+    return strcmp(lp_encoder_wanted(pool), "auto") == 0 ? &lp_published_encoders[lp_medium_of(pool)]
+                                                        : NULL;
 }
 
 static bool is_taken(const lp_data *pool) {
@@ -205,9 +206,17 @@ static lp_status apply(lp_context *ctx, lp_arena *arena, const lp_store *store,
 
 const lp_feature_method lp_features_encoder = {
     .choice = {"encoder", "a pretrained model's vectors, for photographs or text"},
-    .suits = leads, .without_values = true, .averages = true, .learn = learn, .apply = apply};
+    .suits = leads,
+    .without_values = true,
+    .averages = true,
+    .learn = learn,
+    .apply = apply};
 
 /* The same, for a table whose other columns say more than its text and so come first. */
 const lp_feature_method lp_features_side_encoder = {
     .choice = {.name = "side-encoder", .hidden = true},
-    .suits = follows, .without_values = true, .averages = true, .learn = learn, .apply = apply};
+    .suits = follows,
+    .without_values = true,
+    .averages = true,
+    .learn = learn,
+    .apply = apply};

@@ -99,3 +99,12 @@ def test_an_encoder_that_cannot_serve_is_not_passed_over(labelprop):
     assert "no pictures" in labelprop.error("run", "iris", "--encoder", "text")
     done = labelprop("run", "photos", "--encoder", "nowhere", "--features", "raw", "--budget", 4)
     assert "do not use" in done.stderr
+
+
+def test_a_sweep_is_not_resumed_with_another_encoder(labelprop):
+    Tiny("tiny", "dinov2")
+    write_photographs()
+    sweep = ["sweep", "photos", "--recipe", "graph", "--budget", 4, "--trials", 1, "--out", "out"]
+    labelprop(*sweep)
+    labelprop(*sweep)
+    assert "trials.csv" in labelprop.error(*sweep, "--encoder", "tiny")

@@ -5,6 +5,7 @@
 #include "dataset/digest.h"
 #include "experiment/sweep/batches.h"
 #include "experiment/sweep/compare.h"
+#include "features/pretrained.h"
 #include "model/prepared.h"
 
 #include <inttypes.h>
@@ -32,9 +33,11 @@ static lp_status add_subject(lp_context *ctx, lp_arena *arena, const lp_data *da
     LP_TRY(check_data(ctx, data, design->test_fraction));
     const size_t held = lp_held_out_rows(data, design->test_fraction);
     lp_sweep_subject *subject = &sweep->subjects[sweep->subject_count++];
+    uint64_t encoder; /* Trials with another one, or none, are not of the same data. */
+    LP_TRY(lp_encoder_in_use(ctx, data, &encoder));
     *subject = (lp_sweep_subject){
         .data = data,
-        .digest = lp_data_digest(ctx, data),
+        .digest = lp_data_digest(ctx, data) ^ encoder,
         .pool_rows = data->values.rows - held,
         .test_rows = held || !data->test ? held : lp_data_labelled_rows(data->test)};
     subject->score = subject->test_rows ? design->measure->test : design->measure->pool;
