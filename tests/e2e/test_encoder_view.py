@@ -106,5 +106,5 @@ def test_a_sweep_is_not_resumed_with_another_encoder(labelprop):
     write_photographs()
     sweep = ["sweep", "photos", "--recipe", "graph", "--budget", 4, "--trials", 1, "--out", "out"]
     labelprop(*sweep)
-    labelprop(*sweep)
-    assert "trials.csv" in labelprop.error(*sweep, "--encoder", "tiny")
+    assert "of other data" not in labelprop(*sweep).stderr
+    assert "of other data" in labelprop(*sweep, "--encoder", "tiny").stderr
