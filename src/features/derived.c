@@ -59,10 +59,11 @@ lp_status lp_average_rows(lp_context *ctx, lp_arena *arena, const lp_graph *grap
 
 static lp_status add_average(lp_context *ctx, lp_arena *arena, const lp_graph *graph, size_t source,
                              size_t steps, lp_views *views) {
+    const lp_feature_method *method = views->at[source].method;
     lp_matrix x;
     LP_TRY(lp_average_rows(ctx, arena, graph, &views->at[source].x, steps, &x));
     /* Averaging shortens a direction most where the neighbours differ. */
-    for (size_t row = 0; views->at[source].method->averages && row < x.rows; row++)
+    for (size_t row = 0; (method->averages || method->own_graph) && row < x.rows; row++)
         lp_normalise(lp_float_row(&x, row), x.columns, 0);
     add(views, source, 0, &x);
     return LP_OK;
@@ -70,8 +71,17 @@ static lp_status add_average(lp_context *ctx, lp_arena *arena, const lp_graph *g
 
 lp_status lp_views_add_averaged(lp_context *ctx, lp_arena *arena, const lp_graph *graph,
                                 lp_views *views) {
-    return views->at[0].method->averages ? add_average(ctx, arena, graph, 0, NEIGHBOUR_STEPS, views)
-                                         : LP_OK;
+    if (views->at[0].method->averages)
+        LP_TRY(add_average(ctx, arena, graph, 0, NEIGHBOUR_STEPS, views));
+    for (size_t v = 1; v < views->count; v++) {
+        LP_SCRATCH(scratch);
+        lp_graph own;
+        if (!views->at[v].method->own_graph)
+            continue;
+        LP_TRY(lp_graph_build(ctx, &scratch, &views->at[v].x, &own));
+        LP_TRY(add_average(ctx, arena, &own, v, NEIGHBOUR_STEPS, views));
+    }
+    return LP_OK;
 }
 
 lp_status lp_views_add_linked(lp_context *ctx, lp_arena *arena, const lp_graph *graph,

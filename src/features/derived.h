@@ -9,7 +9,8 @@ extern const lp_feature_method lp_features_derived;
 
 /* Each part of the views that have parts. */
 lp_status lp_views_add_parts(lp_context *ctx, lp_arena *arena, lp_views *views);
-/* The main view averaged over its own neighbour graph, if its method asks for that. */
+/* Views averaged over their neighbour graphs, where their methods ask for that. `graph` is the
+ * main view's. */
 lp_status lp_views_add_averaged(lp_context *ctx, lp_arena *arena, const lp_graph *graph,
                                 lp_views *views);
 /* A view averaged along given edges, far and then near. */

@@ -40,14 +40,13 @@ static lp_status list_methods(lp_context *ctx, const lp_data *pool, const lp_opt
     LP_CHOOSE(ctx, &lp_feature_methods, options->features, named);
     lp_advise_encoder(ctx, pool,
                       !pool->embeddings && (!named->learn || named == &lp_features_encoder));
-    const size_t most = named == &all ? LP_MOST_VIEWS : 1;
     if (!named->learn && pool->embeddings && pool->embeddings->values.columns >= LEAST_EMBEDDING)
         named = &lp_features_vectors;
     pool = lp_data_computed(pool);
     if (named->learn && !named->without_values && !pool->values.columns)
-        return LP_FAIL(ctx, LP_BAD_INPUT, "%s: has no numbers or categories for `features=%s`",
+        return LP_FAIL(ctx, LP_BAD_INPUT, "%s: has no numbers or categories for `features=%s`; say `features=auto`",
                        pool->source, named->choice.name);
-    for (size_t i = 0; i < LP_COUNT(methods) && views->count < most; i++) {
+    for (size_t i = 0; i < LP_COUNT(methods); i++) {
         const lp_feature_method *method = methods[i];
         bool taken = named->learn ? method == named : method->suits && method->suits(pool, options);
         if (taken && !named->learn && method->confirm)
@@ -55,8 +54,19 @@ static lp_status list_methods(lp_context *ctx, const lp_data *pool, const lp_opt
         if (taken)
             views->at[views->count++].method = method;
     }
-    return views->count ? LP_OK
-                        : LP_FAIL(ctx, LP_BAD_INPUT, "%s: has nothing to compute on", pool->source);
+    if (!views->count)
+        return LP_FAIL(ctx, LP_BAD_INPUT, "%s: has nothing to compute on", pool->source);
+    const lp_view first = views->at[0];
+    bool yields = false;
+    if (views->count > 1 && first.method->yields)
+        LP_TRY(first.method->yields(ctx, pool, &yields));
+    if (yields) {
+        views->at[0] = views->at[1];
+        views->at[1] = first;
+    }
+    if (named == &automatic)
+        views->count = 1;
+    return LP_OK;
 }
 
 /* The main view's arrays lie in the store itself, and each other's in a part named by its number.

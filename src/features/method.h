@@ -23,11 +23,14 @@ typedef struct lp_feature_method {
     bool keeps_columns; /* Each of its columns is one of the data's, so trees can cut along them. */
     bool without_values; /* It needs no numbers or categories. */
     bool averages;       /* The learners also see it averaged over the graph. */
+    bool own_graph; /* Beside another main view, they see it averaged over a graph of its own. */
     /* NULL, or the spheres that it is made of, up to one without a name. The learners also see each
      * of them alone. */
     const lp_sphere *parts;
     /* NULL, or a closer look at a pool that it suits, which may set `*taken` to false. */
     lp_status (*confirm)(lp_context *ctx, const lp_data *pool, bool *taken);
+    /* NULL, or says whether it would rather let the next view be the main one. */
+    lp_status (*yields)(lp_context *ctx, const lp_data *pool, bool *yields);
     lp_status (*learn)(lp_context *ctx, const lp_feature_input *pool, const lp_options *options,
                        lp_store *store);
     /* `out` may be the input's `x`. The store may come from a file, so its sizes are checked. */

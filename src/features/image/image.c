@@ -144,5 +144,6 @@ static bool suits(const lp_data *pool, const lp_options *options) {
 const lp_feature_method lp_features_image = {
     .choice = {"image", "an image's edges and curves, pooled over a grid"},
     .suits = suits,
+    .own_graph = true,
     .learn = learn,
     .apply = apply};

@@ -6,6 +6,9 @@
 #include "features/photo/filters.h"
 #include "image/resample.h"
 
+#include "kernels/rows.h"
+
+#include <gsl/gsl_statistics_float.h>
 #include <omp.h>
 #include <string.h>
 
@@ -225,11 +228,31 @@ static lp_status confirm(lp_context *ctx, const lp_data *pool, bool *taken) {
     return LP_OK;
 }
 
+/* Subjects that lie alike in their frames, as faces and catalogue pictures do, are best compared by
+ * their edges, place by place. Their mean picture then keeps much of a picture's contrast. */
+static lp_status are_aligned(lp_context *ctx, const lp_data *pool, bool *aligned) {
+    static const double least_share = 0.15;
+    const size_t channels = pool->shape.channels, columns = pool->values.columns;
+    LP_SCRATCH(scratch);
+    const lp_rows rows = lp_all_rows(&pool->values);
+    lp_rows sample;
+    lp_moments moments;
+    LP_TRY(lp_rows_sample(ctx, &scratch, &rows, SAMPLE, &sample));
+    LP_TRY(lp_rows_moments(ctx, &scratch, &sample, &moments));
+    double kept = 0;
+    for (size_t c = 0; c < channels; c++)
+        kept += gsl_stats_float_tss(moments.mean + c, channels, columns / channels);
+    *aligned = kept > least_share * (kept + lp_total_variance(&moments, columns));
+    return LP_OK;
+}
+
 const lp_feature_method lp_features_photo = {
     .choice = {"photo", "a photograph's texture, layout and colours"},
     .suits = suits,
     .confirm = confirm,
+    .yields = are_aligned,
     .averages = true,
+    .own_graph = true,
     .parts = parts,
     .learn = learn,
     .apply = apply};
