@@ -44,7 +44,8 @@ static lp_status list_methods(lp_context *ctx, const lp_data *pool, const lp_opt
         named = &lp_features_vectors;
     pool = lp_data_computed(pool);
     if (named->learn && !named->without_values && !pool->values.columns)
-        return LP_FAIL(ctx, LP_BAD_INPUT, "%s: has no numbers or categories for `features=%s`; say `features=auto`",
+        return LP_FAIL(ctx, LP_BAD_INPUT,
+                       "%s: has no numbers or categories for `features=%s`; say `features=auto`",
                        pool->source, named->choice.name);
     for (size_t i = 0; i < LP_COUNT(methods); i++) {
         const lp_feature_method *method = methods[i];

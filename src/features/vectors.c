@@ -15,17 +15,36 @@ enum { LEAST_COLUMNS = 128, SAMPLE = 5000, SLAB = 2048 };
 
 static const lp_sphere sphere = {.name = "vectors", .columns = 96, .length = 1, .whitening = 0.15};
 
-/* At length 1. If the pool has no negative value, a root first keeps a few large ones in check. */
-static lp_status load(lp_context *ctx, lp_arena *arena, const lp_rows *rows, bool root,
+/* At length 1. `rarities` is NULL if the pool has negative values. Otherwise these are amounts: a
+ * root keeps a few large ones in check, and a column counts for more the fewer rows have any. */
+static lp_status load(lp_context *ctx, lp_arena *arena, const lp_rows *rows, const float *rarities,
                       lp_matrix *x) {
     LP_TRY(lp_rows_to_floats(ctx, arena, rows, NULL, x));
 #pragma omp parallel for num_threads(ctx->threads) if (x->rows > 256)
     for (size_t row = 0; row < x->rows; row++) {
         float *values = lp_float_row(x, row);
-        for (size_t j = 0; root && j < x->columns; j++)
-            values[j] = sqrtf(fmaxf(values[j], 0));
+        for (size_t j = 0; rarities && j < x->columns; j++)
+            values[j] = rarities[j] * sqrtf(values[j] > 0 ? values[j] : 0);
         lp_normalise(values, x->columns, 0);
     }
+    return LP_OK;
+}
+
+static lp_status find_rarities(lp_context *ctx, lp_arena *arena, const lp_rows *rows,
+                               float **rarities) {
+    const size_t columns = rows->matrix.columns;
+    float *counts;
+    bool negative = false;
+    LP_NEW(ctx, arena, counts, columns);
+    for (size_t i = 0; !negative && i < rows->count; i++)
+        for (size_t j = 0; j < columns; j++) {
+            const float value = lp_value(&rows->matrix, lp_rows_at(rows, i), j);
+            negative |= value < 0;
+            counts[j] += value > 0 ? 1.0F : 0.0F;
+        }
+    for (size_t j = 0; j < columns; j++)
+        counts[j] = 1 + logf((float)(rows->count + 1) / (counts[j] + 1));
+    *rarities = negative ? NULL : counts;
     return LP_OK;
 }
 
@@ -35,29 +54,29 @@ static lp_status learn(lp_context *ctx, const lp_feature_input *pool, const lp_o
     LP_SCRATCH(scratch);
     const lp_rows rows = lp_all_rows(&pool->x);
     lp_rows sample;
+    float *rarities;
     lp_matrix x;
     LP_TRY(lp_rows_sample(ctx, &scratch, &rows, SAMPLE, &sample));
-    bool root = true;
-    for (size_t i = 0; root && i < sample.count; i++)
-        for (size_t j = 0; j < pool->x.columns; j++)
-            root &= lp_value(&pool->x, lp_rows_at(&sample, i), j) >= 0;
-    LP_TRY(lp_store_put_floats(ctx, store, "vectors.root", &(float){root}, 1));
-    LP_TRY(load(ctx, &scratch, &sample, root, &x));
+    LP_TRY(find_rarities(ctx, &scratch, &sample, &rarities));
+    if (rarities)
+        LP_TRY(lp_store_put_floats(ctx, store, "vectors.rarities", rarities, pool->x.columns));
+    LP_TRY(load(ctx, &scratch, &sample, rarities, &x));
     return lp_sphere_learn(ctx, &sphere, &x, store);
 }
 
 static lp_status apply(lp_context *ctx, lp_arena *arena, const lp_store *store,
                        const lp_feature_input *input, lp_matrix *out) {
     const lp_rows rows = lp_all_rows(&input->x);
-    const float *root;
-    LP_TRY(lp_store_get_floats(ctx, store, "vectors.root", 1, &root));
+    const float *rarities = NULL;
+    if (lp_store_find(store, "vectors.rarities"))
+        LP_TRY(lp_store_get_floats(ctx, store, "vectors.rarities", input->x.columns, &rarities));
     LP_TRY(lp_matrix_new(ctx, arena, LP_FLOAT, rows.count, sphere.columns, out));
     for (size_t first = 0; first < rows.count; first += SLAB) {
         LP_SCRATCH(scratch);
         const lp_rows slab = lp_rows_slice(&rows, first, lp_min(SLAB, rows.count - first));
         const lp_matrix part = lp_matrix_slice(out, first, slab.count);
         lp_matrix x;
-        LP_TRY(load(ctx, &scratch, &slab, *root > 0, &x));
+        LP_TRY(load(ctx, &scratch, &slab, rarities, &x));
         LP_TRY(lp_sphere_apply(ctx, &sphere, store, &x, &part));
     }
     return LP_OK;

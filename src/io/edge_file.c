@@ -8,6 +8,7 @@
 #include "dataset/columns.h"
 #include "dataset/identity.h"
 #include "dataset/match_names.h"
+#include "io/csv/cells.h"
 #include "io/csv/csv.h"
 #include "io/recode.h"
 
@@ -21,7 +22,7 @@ static const char *const headings[FIELDS] = {"source*|src|from|u|node1|node_1|id
 
 typedef struct reader {
     lp_arena *scratch;
-    bool started;
+    bool started, weighed;
     size_t columns[FIELDS];
     lp_dictionary ends; /* Two for each edge. */
     lp_buffer weights;
@@ -42,7 +43,7 @@ static bool take_header(reader *r, const lp_record *record) {
 
 static lp_status visit(lp_context *ctx, void *user, const lp_record *record) {
     reader *r = user;
-    if (*record->cells[0] == '#')
+    if (lp_name_fits(record->cells[0], "#|# *"))
         return LP_OK;
     const bool first = !r->started;
     r->started = true;
@@ -53,7 +54,11 @@ static lp_status visit(lp_context *ctx, void *user, const lp_record *record) {
                        record->count);
     double weight = 1;
     const char *cell = lp_record_cell(record, r->columns[WEIGHT]);
-    if (*cell && !(lp_parse_number(cell, &weight) && weight >= 0 && weight <= FLT_MAX))
+    if (!r->weights.size)
+        r->weighed = *cell;
+    if (r->weighed != (*cell != 0))
+        return LP_FAIL(ctx, LP_BAD_INPUT, "only some edges have a weight");
+    if (*cell && !(lp_cell_number(cell, '.', &weight) && weight >= 0 && weight <= FLT_MAX))
         return LP_FAIL(ctx, LP_BAD_INPUT, "'%.40s' is not a weight, which is a number from 0 up%s",
                        cell, first ? "; a header reads source,target,weight" : "");
     for (size_t field = SOURCE; field <= TARGET; field++) {

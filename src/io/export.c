@@ -109,7 +109,8 @@ lp_status lp_export(lp_context *ctx, const lp_data *data, const char *format, co
     bool is_file;
     LP_TRY(choose_format(ctx, format, path, &chosen, &is_file));
     if (!data->values.columns && chosen->write != write_csv)
-        return LP_FAIL(ctx, LP_BAD_INPUT, "%s: has no numbers or categories; export it as CSV", data->source);
+        return LP_FAIL(ctx, LP_BAD_INPUT, "%s: has no numbers or categories; export it as CSV",
+                       data->source);
     /* It would be read as part of the source next time. */
     if (data->folder && !is_file && lp_lies_inside(path, data->source))
         return LP_FAIL(ctx, LP_BAD_INPUT, "%s: lies inside its source, %s", path, data->source);

@@ -150,8 +150,8 @@ static lp_status learn(lp_context *ctx, const lp_feature_input *pool, const lp_o
     if (!can_describe(pool->shape))
         return LP_FAIL(ctx, LP_BAD_INPUT, "photo features need images of one or three channels");
     const size_t own = lp_max(pool->shape.height, pool->shape.width);
-    job j = {.data = data,
-             .source.from_files = data->album.pictures && own < SIDE && most_reach(data, own + 1)};
+    const bool from_files = data->album.pictures && own < SIDE && most_reach(data, own + 1);
+    job j = {.data = data, .source.from_files = from_files ? 1.0F : 0.0F};
     j.shape = choose_shape(&j.source, pool->shape);
     LP_SCRATCH(scratch);
     const lp_rows rows = lp_all_rows(&pool->x);
