@@ -9,7 +9,7 @@ HEADER = "| Percent or points: the mean, and the worst table | 50 answers | 200 
 
 
 def cells(path):
-    return pd.read_csv(path, dtype=str, keep_default_na=False)
+    return pd.read_csv(path, dtype=str, keep_default_na=False, skipinitialspace=True)
 
 
 def calibration(path, budget):
