@@ -2,6 +2,9 @@
 
 #include "model/members.h"
 
+/* Of a wider table, the main view stands in for the columns. */
+enum { MOST_COLUMNS = 512 };
+
 static const size_t look_around = 2;
 static const float own_share = 0.45F;
 
@@ -66,7 +69,11 @@ static lp_status cover_columns(lp_context *ctx, const lp_query *query, const lp_
 }
 
 static lp_status choose(lp_context *ctx, const lp_query *query, lp_selection *selection) {
-    const lp_view *columns = lp_views_columns(&query->work->prepared->views);
+    const lp_views *views = &query->work->prepared->views;
+    const lp_view *columns = lp_views_columns(views);
+    if (columns && columns->x.columns > MOST_COLUMNS)
+        columns = views->at;
+
     const size_t later = columns && query->options->smoothing > 0 ? (query->wanted + 1) / 3 : 0;
     LP_TRY(cover_space(ctx, query, later, selection));
     return later ? cover_columns(ctx, query, columns, selection) : LP_OK;

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <omp.h>
 
-enum { SAMPLE = 2000, RAMPS = 16, CUTS = RAMPS - 1 };
+enum { SAMPLE = 2000, LEAST_SAMPLE = 400, MOST_SORTED = 1 << 19, RAMPS = 16, CUTS = RAMPS - 1 };
 
 /* The longest stretch, in median ones. */
 static const float longest_stretch = 20;
@@ -138,7 +138,8 @@ lp_status lp_robust_learn(lp_context *ctx, const lp_matrix *x, lp_store *store) 
     lp_rows sample;
     lp_matrix curves;
     float *values;
-    LP_TRY(lp_rows_sample(ctx, &scratch, &rows, SAMPLE, &sample));
+    LP_TRY(lp_rows_sample(ctx, &scratch, &rows,
+                          lp_max(LEAST_SAMPLE, lp_min(SAMPLE, MOST_SORTED / x->columns)), &sample));
     LP_NEW_GRID(ctx, &scratch, values, (size_t)ctx->threads, SAMPLE);
     LP_TRY(lp_store_add(ctx, store, "robust.curves", LP_FLOAT, x->columns, CURVE_FLOATS, &curves));
 #pragma omp parallel for num_threads(ctx->threads) schedule(dynamic)
