@@ -2,6 +2,7 @@
 #include "session/session.h"
 
 #include "base/ascii.h"
+#include "neighbours/nearest.h"
 
 #include <gsl/gsl_sort_float.h>
 #include <stdlib.h>
@@ -145,5 +146,21 @@ lp_status lp_session_list(lp_context *ctx, lp_session *session, const lp_filter 
     gsl_sort_float_index(order, keys, 1, *total);
     for (size_t i = filter->first; i < *total && *count < room; i++)
         rows[(*count)++] = listed[order[i]];
+    return LP_OK;
+}
+
+lp_status lp_session_neighbours(lp_context *ctx, lp_session *session, size_t row, int32_t *rows,
+                                size_t *count) {
+    const lp_prepared *prepared;
+    LP_TRY(lp_session_prepared(ctx, session, &prepared));
+    const lp_rows all = lp_all_rows(&prepared->features), one = lp_rows_slice(&all, row, 1);
+    const size_t room = *count;
+    LP_SCRATCH(scratch);
+    lp_neighbours found;
+    LP_TRY(lp_neighbours_exact(ctx, &scratch, &one, &all, lp_min(room + 1, all.count), &found));
+    *count = 0;
+    for (size_t i = 0; i < found.k && *count < room; i++)
+        if ((size_t)found.index[i] != row)
+            rows[(*count)++] = found.index[i];
     return LP_OK;
 }

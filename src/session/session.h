@@ -100,6 +100,13 @@ lp_status lp_session_overview(lp_context *ctx, lp_session *session, lp_overview 
  * answers name one class, and asks the first of them: all, if they are wanted `at_once`. */
 lp_status lp_session_begin(lp_context *ctx, lp_session *session, bool at_once);
 
+/* ---- listing.c ---- */
+
+/* The rows nearest to one of the pool's. `*count` says how many fit, and then how many there are.
+ */
+lp_status lp_session_neighbours(lp_context *ctx, lp_session *session, size_t row, int32_t *rows,
+                                size_t *count);
+
 /* ---- work.c ---- */
 
 /* Appends to `questions` the rows that lp_session_ask would add. */

@@ -77,13 +77,19 @@ static lp_status mark_area(lp_context *ctx, lp_arena *arena, const lp_call *call
 
 /* ---- Members ---- */
 
-static lp_status add_members(lp_context *ctx, const lp_rows *mapped, const lp_members *members,
+static lp_status add_members(lp_context *ctx, const lp_site *site, const lp_members *members,
                              size_t row, json_t **list) {
+    const lp_rows *mapped = &site->mapped;
     const int32_t cluster = lp_members_cluster(members, row);
     int32_t rows[MEMBERS_SHOWN];
     size_t count = 0;
     if (cluster >= 0)
         LP_TRY(lp_members_sample(ctx, members, (size_t)cluster, MEMBERS_SHOWN, rows, &count));
+    const bool nearest = count < MEMBERS_SHOWN;
+    if (nearest) {
+        count = MEMBERS_SHOWN;
+        LP_TRY(lp_session_neighbours(ctx, site->session, row, rows, &count));
+    }
     json_t *sample = json_array(), *dots = json_array();
     for (size_t i = 0; i < count; i++)
         lp_json_push(&sample, json_integer(rows[i]));
@@ -91,12 +97,14 @@ static lp_status add_members(lp_context *ctx, const lp_rows *mapped, const lp_me
         if (members->cluster_of[lp_rows_at(mapped, dot)] == cluster)
             lp_json_push(&dots, lp_json_count(dot));
     const size_t size = cluster < 0 ? 1 : lp_group_size(&members->groups, (size_t)cluster);
-    lp_json_push(list, json_pack("{s:o, s:o, s:o, s:o}", "row", lp_json_count(row), "size",
-                                 lp_json_count(size), "sample", sample, "mapped", dots));
+    lp_json_push(list, json_pack("{s:b, s:o, s:o, s:o, s:o}", "nearest", nearest, "row",
+                                 lp_json_count(row), "size", lp_json_count(size), "sample", sample,
+                                 "mapped", dots));
     return LP_OK;
 }
 
-/* [row, ...] gives {row, size, sample, mapped: its members' dots} for each one's question. */
+/* [row, ...] gives {row, size, sample, mapped: its members' dots} for each one's question.
+ * Where it has few members, the sample is its `nearest` rows instead. */
 lp_status lp_get_members(lp_context *ctx, const lp_call *call) {
     size_t rows[LP_MOST_LISTED], count;
     LP_TRY(lp_call_rows(ctx, call, rows, &count));
@@ -105,7 +113,7 @@ lp_status lp_get_members(lp_context *ctx, const lp_call *call) {
     LP_TRY(lp_session_all_members(ctx, &scratch, call->site->session, &members));
     json_auto_t *list = json_array();
     for (size_t i = 0; i < count; i++)
-        LP_TRY(add_members(ctx, &call->site->mapped, &members, rows[i], &list));
+        LP_TRY(add_members(ctx, call->site, &members, rows[i], &list));
     return lp_json_print(ctx, call->reply, list);
 }
 

@@ -9,7 +9,9 @@
 #include <string.h>
 
 /* A colour goes with a slot, and so stays. Beyond the palette, hues lie the golden angle apart. */
-static json_t *colour_json(size_t slot) {
+static json_t *colour_json(const char *name, size_t slot) {
+    if (slot <= LP_DIGIT_SLOTS && *name == LP_SLOT_DIGITS[slot - 1] && !name[1])
+        return json_string(lp_colour(slot)); /* As in a report, 0 has the first. */
     return slot <= LP_COLOURS
                ? json_string(lp_colour(slot - 1))
                : json_sprintf("hsl(%zu 62%% %zu%%)", slot * 275 / 2 % 360, 42 + slot % 3 * 11);
@@ -24,7 +26,7 @@ static json_t *classes_json(const lp_slots *slots, const lp_keys *keys, int32_t 
         lp_json_push(&list,
                      json_pack("{s:s, s:i, s:s, s:o}", "name", slots->classes.names.at[class],
                                "slot", slot, "key", (char[2]){lp_keys_find(keys, slot)}, "colour",
-                               colour_json(slot)));
+                               colour_json(slots->classes.names.at[class], slot)));
     }
     return list;
 }

@@ -95,7 +95,7 @@ async function undo() {
 const neighbourOf = (list, item, step) => list.at((list.indexOf(item) + step) % list.length);
 
 function visit(view, argument) {
-  tell(view === "check" ? "Mark the exceptions, and give them their class if you can." : "");
+  tell(view === "check" ? "Mark the exceptions first" : "");
   show(view, argument);
 }
 

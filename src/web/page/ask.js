@@ -2,7 +2,6 @@
 "use strict";
 
 const PRELOADED = 3;
-const TEXTS_SHOWN = 8;
 
 const ask = {
   row: null, // The one on show. Only this tab's own keys move it.
@@ -32,8 +31,8 @@ const follow = coalesced(async () => {
 
 function membersShown(question) {
   const sample = question.purpose === "train" ? store.members.get(question.row)?.sample ?? [] : [];
-  const step = store.pool.kind === "text" ? Math.ceil(sample.length / TEXTS_SHOWN) : 1;
-  return sample.filter((_, i) => i % step === 0);
+  const count = Math.min(rowKind().beside, sample.length);
+  return Array.from({ length: count }, (_, i) => sample[Math.floor((i * sample.length) / count)]);
 }
 
 function advanceQuestion() {
@@ -50,7 +49,9 @@ function membersTitle({ row, purpose }) {
     return element("h2", "", "Audit ", element("small", "",
       "drawn at random; your answer checks the result, and never trains it"));
   if (!members) return element("h2", "", element("small", "", "Finding the rows that it stands for"));
-  if (!members.sample.length) return element("h2", "", "It stands for no other rows");
+  if (members.nearest)
+    return element("h2", "", "The rows most like it ",
+      element("small", "", `it stands for ${members.size > 1 ? members.size - 1 : "no others"}`));
   return element("h2", "", `It stands for ${counted(members.size - 1, "more row")} `,
     element("small", "", "a sample, from typical to unusual"));
 }
@@ -84,7 +85,8 @@ function drawAsk() {
     : ask.busy || (owed ? "Choosing the questions that are worth most" : "");
   const scroller = () => byId("view").querySelector(".scroll") ?? {}, { scrollTop } = scroller();
   byId("toolbar").hidden = true;
-  fill(byId("view"), ["ask", question ?? [busy, version, ask.skipped.size], store.members.has(ask.row)],
+  fill(byId("view"), ["ask", question ?? [busy, version, ask.skipped.size], store.members.has(ask.row),
+    Boolean(store.result?.telling)],
     () => [question ? questionCard(question) : busy ? waiting(busy) : finished()]);
   scroller().scrollTop = scrollTop;
 }

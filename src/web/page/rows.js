@@ -2,7 +2,6 @@
 "use strict";
 
 const FIELDS_ON_A_TILE = 6;
-const NEIGHBOURS_IN_A_TABLE = 6;
 const SMALL_SIDE = 160, LARGE_SIDE = 640;
 
 // A cache that fetches rows in batches. `load` turns a batch into a value for each of its rows.
@@ -92,9 +91,8 @@ function record(row, limit = Infinity) {
 }
 
 // A line for each field, and a column for the row and for each of some others.
-function comparison(row, sample) {
-  const step = Math.ceil(sample.length / NEIGHBOURS_IN_A_TABLE);
-  const others = sample.filter((_, i) => i % step === 0), table = element("table", "comparison");
+function comparison(row, others) {
+  const table = element("table", "comparison");
   return filledLater(table, fields, [row, ...others], (...found) => {
     const cell = (place) => ({ values }, i) => Object.assign(
       element("td", i && values[place] === found[0].values[place] ? "same" : "", values[place]),
@@ -109,17 +107,19 @@ function comparison(row, sample) {
 
 // ---- Any row ----
 
-// `tile` is the least width and the height of a tile's row, in pixels.
+// `tile` is the least width and the height of a tile's row, in pixels. So many similar rows stand
+// `beside` a question.
 const rowKinds = {
-  bitmaps: { small: bitmap, large: bitmap, preload: strips.want, tile: [96, 84] },
+  bitmaps: { small: bitmap, large: bitmap, preload: strips.want, tile: [96, 84], beside: 24 },
   photos: {
     small: (row) => photo(row, SMALL_SIDE),
     large: (row) => photo(row, LARGE_SIDE),
     preload: (rows) => rows.forEach((row, i) => photo(row, i ? SMALL_SIDE : LARGE_SIDE)),
     tile: [128, 96],
+    beside: 20,
   },
-  table: { small: (row) => record(row, FIELDS_ON_A_TILE), large: record, tile: [210, 108] },
-  text: { small: (row) => record(row, 0), large: record, tile: [230, 60] },
+  table: { small: (row) => record(row, FIELDS_ON_A_TILE), large: record, tile: [210, 108], beside: 6 },
+  text: { small: (row) => record(row, 0), large: record, tile: [230, 60], beside: 8 },
 };
 
 const rowKind = () => rowKinds[store.pool.kind];

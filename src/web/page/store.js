@@ -52,7 +52,7 @@ const store = {
   unsaved: [], // For each request under way, what it changes in the questions.
   failure: "", // Why the last change was not saved.
   offline: "", // Why the last look at the server failed.
-  members: new Map(), // By the row of their question: {size, sample, mapped}.
+  members: new Map(), // By the row of their question: {size, sample, nearest, mapped}.
   map: null,
   result: null,
   onChange() {},
