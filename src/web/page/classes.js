@@ -90,7 +90,7 @@ function drawClassSizes() {
   picker.options.forEach(({ name, fresh }, i) => {
     const button = byId("classes").children[i];
     if (fresh || !button) return;
-    button.lastChild.textContent = sizes.has(name) ? number(sizes.get(name)) : "";
+    fill(button.lastChild, [sizes.get(name)], () => (sizes.has(name) ? [number(sizes.get(name))] : []));
     button.style.setProperty("--share", percent((sizes.get(name) ?? 0) / most));
   });
 }

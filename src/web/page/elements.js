@@ -2,7 +2,7 @@
 "use strict";
 
 const byId = (id) => document.getElementById(id);
-const number = (count) => count.toLocaleString("en");
+const number = new Intl.NumberFormat("en").format;
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 const percent = (share, digits = 1) => `${(100 * share).toFixed(digits)}%`;
 
@@ -62,4 +62,4 @@ function showNotice(text, kind = "failure") {
 }
 
 // Says what the last key did.
-const tell = (...parts) => byId("told").replaceChildren(element("span", "", ...parts));
+const tell = (...parts) => byId("told").replaceChildren(...parts.filter((part) => part !== null));

@@ -41,9 +41,12 @@ function nameClasses(pen, groups, width) {
 function drawMap(canvas, asked) {
   const { clientWidth: width, clientHeight: height } = canvas, { result } = store;
   if (!store.map || !width) return;
-  Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
-  const pen = canvas.getContext("2d"), style = getComputedStyle(canvas), dots = dotsOn(canvas);
-  const ink = style.getPropertyValue("--ink"), side = dots.length < 500 ? 5 : width > 400 ? 3.5 : 2.5;
+  const style = getComputedStyle(canvas), ink = style.getPropertyValue("--ink");
+  const inputs = [width, height, ink, result?.version, picker.looks, store.members.has(asked) && asked].join();
+  if (canvas.drawnFrom === inputs) return;
+  Object.assign(canvas, { drawnFrom: inputs, width: width * devicePixelRatio, height: height * devicePixelRatio });
+  const pen = canvas.getContext("2d"), dots = dotsOn(canvas);
+  const side = dots.length < 500 ? 5 : width > 400 ? 3.5 : 2.5;
   pen.scale(devicePixelRatio, devicePixelRatio);
   const scatter = (some, colour) => {
     pen.fillStyle = colour;

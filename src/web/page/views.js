@@ -87,7 +87,7 @@ const drawAsideSoon = coalesced(() => afterFrame().then(drawAside));
 
 function update() {
   advanceQuestion();
-  byId("result").hidden = ui.view !== "result" || !store.result;
+  byId("result").hidden = byId("downloads").hidden = ui.view !== "result" || !store.result;
   views[ui.view].draw();
   drawPicker();
   drawHeader();
