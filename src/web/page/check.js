@@ -43,7 +43,7 @@ async function loadPage() {
 }
 
 function openCheck(scope = check.scope) {
-  const first = store.result?.classes[0]?.name;
+  const first = store.result?.classes.find(({ rows, checked }) => rows > checked)?.name;
   const stands = scope && (!scope.label || store.classes.has(scope.label));
   check.scope = stands ? scope : first ? { label: first } : { all: true };
   tiles.first = 0;
