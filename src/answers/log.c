@@ -209,6 +209,8 @@ static lp_status read_settled(lp_context *ctx, const lp_answer_log *log, const l
 
 /* Puts back the answers that were given here, were still there at the last look, and are gone. */
 static lp_status restore(lp_context *ctx, const lp_answer_log *log, draft *d) {
+    if (!log->answers)
+        return LP_OK;
     draft before = {.answers = log->answers};
     LP_TRY(link_all(ctx, &d->arena, log->data->values.rows, 0, &before));
     const lp_change *changes = log->changes.data;

@@ -71,13 +71,14 @@ static options narrow(const lp_classes *classes, const char *typed) {
     const int32_t exact = lp_classes_find(classes, typed);
     if (exact != LP_NO_CLASS)
         o.names[o.count++] = classes->names.at[exact];
-    for (size_t at = 0; at < 2 * classes->names.count && o.count < MOST_OPTIONS; at++) {
-        const int32_t class = lp_classes_at(classes, at % classes->names.count);
-        const char *name = classes->names.at[class];
-        const bool begins = strncasecmp(name, typed, strlen(typed)) == 0;
-        if (class != exact && begins == (at < classes->names.count) && completes(typed, name))
-            o.names[o.count++] = name;
-    }
+    for (int pass = 0; pass < 2; pass++)
+        for (size_t at = 0; at < classes->names.count && o.count < MOST_OPTIONS; at++) {
+            const int32_t class = lp_classes_at(classes, at);
+            const char *name = classes->names.at[class];
+            const bool begins = strncasecmp(name, typed, strlen(typed)) == 0;
+            if (class != exact && begins == !pass && completes(typed, name))
+                o.names[o.count++] = name;
+        }
     o.classes = o.count;
     if (exact == LP_NO_CLASS && !lp_label_is_blank(typed))
         o.names[o.count++] = typed;

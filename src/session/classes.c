@@ -26,7 +26,8 @@ lp_status lp_session_overview(lp_context *ctx, lp_session *session, lp_overview 
     LP_TRY(lp_answers_of(ctx, data, now.lines, log->annotator, &now.own));
     lp_overview_clear(overview);
     *overview = now;
-    now = (lp_overview){0};
+    now.lines = now.settled = now.own = NULL;
+    now.arena = (lp_arena){0};
     return LP_OK;
 }
 

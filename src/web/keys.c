@@ -32,5 +32,7 @@ const char *lp_keys_label(const lp_keys *keys, int key) {
 }
 
 char lp_keys_find(const lp_keys *keys, size_t slot) {
-    return slot <= LP_DIGIT_SLOTS && keys->labels[slot - 1] ? digits[slot - 1] : '\0';
+    if (slot > LP_DIGIT_SLOTS || !keys->labels[slot - 1])
+        return 0;
+    return digits[slot - 1];
 }

@@ -14,8 +14,11 @@ from contextlib import suppress
 from http.client import HTTPException
 from pathlib import Path
 
+import numpy as np
 import pytest
+from formats import write_pictures
 from labelling import Server, saved
+from PIL import Image
 from support import PROGRAM, read_csv, write_csv
 
 JOB = ("digits", "--no-labels", "--answers", "a.csv")
@@ -238,3 +241,11 @@ def test_a_digit_is_no_key_while_it_begins_a_name(labelprop):
     with Server(*JOB, "--classes", "1, 2,12,junk") as server:
         server.open_rows()
         assert server.call("state")["keys"] == {"2": "2"}
+
+
+def test_the_contact_sheet_is_drawn_from_the_pictures_files(labelprop):
+    stripes = np.tile(np.array([0, 255], np.uint8), (12, 120, 80))
+    write_pictures("photos", stripes // np.arange(1, 13, dtype=np.uint8)[:, None, None] | 1)
+    labelprop("select", "photos", "--answers", "a.csv", "--budget", 1)
+    picture = np.array(Image.open("a.png"))[50:170, 10:170, 0]
+    assert (picture[:, 1::2] > picture[:, ::2]).all()

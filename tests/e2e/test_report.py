@@ -60,7 +60,7 @@ def report(labelprop, chromium):
     def show(*arguments):
         result = labelprop.json(*arguments, "--out", "out")
         chromium.get(Path("out/report.html").resolve().as_uri())
-        for width in (1000,) if arguments[0] == "sweep" else (390, 1000):
+        for width in (390, 1000):
             size = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
             chromium.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
             assert chromium.execute_script(FAULTS) == []

@@ -119,7 +119,7 @@ const rowKinds = {
     beside: 20,
   },
   table: { small: (row) => record(row, FIELDS_ON_A_TILE), large: record, tile: [210, 108], beside: 6 },
-  text: { small: (row) => record(row, 0), large: record, tile: [230, 60], beside: 8 },
+  text: { small: (row) => record(row, 0), large: record, tile: [230, 80], beside: 8 },
 };
 
 const rowKind = () => rowKinds[store.pool.kind];
