@@ -3,6 +3,9 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 
+// An estimate never claims 100%.
+const roughly = (share) => `${Math.min(Math.round(100 * share), 99)}%`;
+
 // The estimate against the number of answers.
 function trendLine(trend) {
   const svg = document.createElementNS(SVG, "svg"), line = document.createElementNS(SVG, "polyline");
@@ -21,9 +24,9 @@ const figure = (title, value, text, ...more) => element("section", "card figure"
 
 function estimateFigure({ estimate, trend }) {
   const [answers, first] = trend[0] ?? [];
-  const made = figure("Estimated accuracy", estimate === null ? "–" : percent(estimate, 0),
+  const made = figure("Estimated accuracy", estimate === null ? "–" : roughly(estimate),
     "From held-out answers. Only an audit measures it." +
-    (trend.length > 1 ? ` It was ${percent(first, 0)} at ${counted(answers, "answer")}.` : ""),
+    (trend.length > 1 ? ` It was ${roughly(first)} at ${counted(answers, "answer")}.` : ""),
     action("more", "Ask me 25 more", { key: "+" }));
   if (trend.length > 1) made.children[1].append(trendLine(trend));
   return made;

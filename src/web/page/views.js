@@ -35,7 +35,7 @@ function drawHeader() {
   Object.assign(byId("progress"), { max: total || 1, value: answered });
   fill(byId("estimate"), [result?.estimate, result?.trend], () => (result?.estimate == null ? []
     : [result.trend.length > 1 ? trendLine(result.trend) : null,
-      element("b", "", percent(result.estimate, 0)), element("small", "", "estimated")]));
+      element("b", "", roughly(result.estimate)), element("small", "", "estimated")]));
   const saved = store.unsaved.length ? "Saving" : store.offline ? "Offline"
     : store.failure ? "Not saved" : "Saved";
   Object.assign(byId("saved"), { textContent: saved, title: store.pool.answers }).dataset.is = saved;
