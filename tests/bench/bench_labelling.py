@@ -77,9 +77,10 @@ def ask_on_page(job, first, seed):
     job.write(first)
     with Server(job.source, "--answers", ANSWERS, "--seed", seed) as server:
         for _ in range(6):
-            server.call("more", {"audit": False})
-            for asked in server.open_rows():
-                server.answer(asked, str(job.labels[asked]))
+            server.call("more", {})
+            while server.call("follow", {}) and (rows := server.open_rows()):
+                for asked in rows:
+                    server.answer(asked, str(job.labels[asked]))
 
 
 def more_questions(job):
@@ -95,7 +96,7 @@ def more_questions(job):
         trials.append([100 - 100 * r["pool_accuracy"] for r in (start, ours, uniform, afresh)])
     start, ours, uniform, afresh = np.mean(trials, axis=0)
     row(
-        "Pool errors from 50 to 200 answers, 25 at a time, mean of 3 seeds",
+        "Pool errors from 50 to 200 answers, as the page asks, mean of 3 seeds",
         job.name,
         f"{start:.2f}% to {ours:.2f}%",
         f"random rows {uniform:.2f}%, clustering afresh {afresh:.2f}%",

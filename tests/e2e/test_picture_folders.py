@@ -176,8 +176,8 @@ def test_the_page_shows_any_picture_in_its_own_shape(labelprop):
     for row in range(2, 6):
         write_picture(f"d/{row}.jpg", large + row)
     with Server(shutil.make_archive("z", "zip", "d"), "--answers", "a.csv", "--budget", 2) as page:
-        assert page.open_rows() and page.call("pool")["photos"]
-        photos = [page.request(f"/photo?{page.query}&with={row}")[1] for row in range(3)]
+        assert page.open_rows() and page.call("pool")["kind"] == "photos"
+        photos = [page.request(f"/photo?{page.query}&with=[{row},1024]")[1] for row in range(3)]
     for photo in photos[:2]:
         shown = Image.open(io.BytesIO(photo))
         assert shown.format == "PNG" and (np.array(shown) == large).all()
