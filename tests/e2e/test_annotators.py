@@ -43,7 +43,9 @@ def test_annotators_get_different_questions_but_for_an_overlap(labelprop, files)
     assert Counter(line["annotator"] for line in lines if line["label"]) == {"ann": 50, "bob": 50}
     given = [word for path in set(files) for word in ("--answers", path)]
     agreement = labelprop.json("review", "bare.gz", *given)["agreement"]
-    assert 5 <= agreement["shared"] <= 12 and (agreement["kappa"], agreement["disputed"]) == (1, [])
+    # Those who do not see each other's files also meet by chance, at the few hard rows.
+    assert 5 <= agreement["shared"] <= (7 if files[0] == files[1] else 20)
+    assert (agreement["kappa"], agreement["disputed"]) == (1, [])
     assert (
         labelprop.json("run", "bare.gz", *given)["sources"]["answer"] == 100 - agreement["shared"]
     )
