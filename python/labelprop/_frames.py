@@ -43,7 +43,8 @@ def is_texts(source: Any) -> bool:
 def _factorized(values: Any) -> Any:
     """Each row's place among the distinct values, or -1 for a gap; and those values."""
     if _is_pandas(values, "Series"):
-        return values.factorize()
+        codes, distinct = values.factorize()
+        return codes, (distinct.astype(str) if values.dtype.kind == "M" else distinct).tolist()
     places: dict[str, int] = {}
     return [-1 if is_gap(v) else places.setdefault(str(v), len(places)) for v in values], places
 
@@ -74,6 +75,8 @@ class Frame:
             self._take_columns(len(source), [("text", source)])
         elif hasattr(source, "tocoo"):
             self._take_sparse(source.tocoo())
+        elif isinstance(source, np.ma.MaskedArray):
+            self._take_array(np.where(source.mask, np.nan, source.data))
         else:
             self._take_array(np.asarray(source))
         if labels is not None:

@@ -67,7 +67,8 @@ class Handle:
 
     def __init__(self, made: Any, free: Callable[[Any], None] | None, needs: object) -> None:
         self.c = made
-        self.free = weakref.finalize(self, self._release, made, free, needs)
+        self.free: Any = weakref.finalize(self, self._release, made, free, needs)
+        self.free.atexit = False  # Another thread may still be in a call.
 
     @staticmethod
     def _release(made: Any, free: Callable[[Any], None] | None, _needs: object) -> None:

@@ -57,11 +57,12 @@ class Page:
 
     def __init__(self, handle: Handle) -> None:
         self._handle = handle
+        handle.free.atexit = True  # Its threads must end before the process does.
         self.url: str = text(lib.lp_page_address(handle.c))
 
     @property
     def is_open(self) -> bool:
-        return self._handle.free.alive
+        return bool(self._handle.free.alive)
 
     def close(self) -> None:
         self._handle.free()

@@ -194,7 +194,7 @@ class Session:
         self._context.call(lib.lp_session_save, self._handle, encoded(path))
 
     def page(self, classes: Iterable[object] | None = None, port: int = 0) -> Page:
-        """Serves the labelling page in the background, until it is closed or Python ends."""
+        """Serves the labelling page in the background; `classes` are offered from the start."""
         if not (self._page and self._page.is_open):
             own, offered = self._handle, ffi.NULL if classes is None else listed(classes)
             self._page = Page(

@@ -41,9 +41,8 @@ def test_numbers_are_levels_only_in_a_categorical_column():
 def test_times_zones_and_durations_are_numbers():
     hours = pd.to_timedelta(np.arange(0, 120, 6), "h")
     start = pd.Timestamp("1970-01-02")
-    table = pd.DataFrame(
-        {"at": start + hours, "utc": start.tz_localize("UTC") + hours, "took": hours}
-    )
+    zoned = (start.tz_localize("UTC") + hours).tz_convert("Asia/Kolkata")
+    table = pd.DataFrame({"at": start + hours + pd.Timedelta("1us"), "zoned": zoned, "took": hours})
     days = 1 + np.arange(20) / 4
     expected = np.c_[days, days, hours.total_seconds()]
     assert np.allclose(labelprop.read(table).values, expected)
@@ -59,6 +58,11 @@ def test_a_sparse_matrix_is_its_dense_one(kind):
 def test_any_type_and_order_of_array(dtype):
     array = (np.arange(60).reshape(6, 10) % 3).astype(dtype).T[::2]
     assert np.array_equal(labelprop.read(array).values, array.astype(float))
+
+
+def test_a_masked_value_is_a_gap():
+    values = labelprop.read(np.ma.masked_equal([[1, -99], [2, 3]], -99)).values
+    assert np.array_equal(values, [[1, np.nan], [2, 3]], equal_nan=True)
 
 
 def test_an_array_is_kept_alive_and_never_changed():
