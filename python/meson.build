@@ -11,10 +11,12 @@ python.install_sources(
   'labelprop/_model.py',
   'labelprop/_notebook.py',
   'labelprop/_session.py',
+  'labelprop/_sweep.py',
   'labelprop/_toolbox.py',
   'labelprop/py.typed',
   '../include/labelprop/frame.h',
   '../include/labelprop/labelprop.h',
+  '../include/labelprop/sweep.h',
   '../include/labelprop/toolbox.h',
   '../src/web/notebook.h',
   subdir: 'labelprop')

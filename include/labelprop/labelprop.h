@@ -118,6 +118,7 @@ typedef struct lp_options {
     size_t centres;    /* Of the `distances` features. */
     bool unscaled;     /* Leave images in their own range instead of 0..1. */
     bool repeat_rows;  /* Let one row represent several clusters, as the tutorial does. */
+    size_t neighbors;  /* That each row is linked to in the graph. */
 } lp_options;
 
 lp_options lp_options_default(void);

@@ -7,6 +7,7 @@ from ._library import lib, text
 from ._model import Model, load
 from ._notebook import Page, Rows
 from ._session import Doubt, Question, Result, Session
+from ._sweep import Pool, sweep
 from ._toolbox import Clustering, agreement, classify, cluster, generate, quantize, separation
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ __all__ = [
     "LabelProp",
     "Model",
     "Page",
+    "Pool",
     "Question",
     "Result",
     "Rows",
@@ -33,6 +35,7 @@ __all__ = [
     "read",
     "select",
     "separation",
+    "sweep",
 ]
 
 

@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ._data import Data, data_of, is_path
 from ._frames import is_gap, is_table, is_texts
-from ._library import Context, Handle, job_options, lib, pointer, text, warn
+from ._library import Context, Handle, Options, job_options, lib, pointer, text, warn
 from ._model import load
 from ._session import Result
 
@@ -43,6 +43,14 @@ def _checked(
     if estimator is None:
         return check_array(rows, **_AS_ROWS), shape
     return validate_data(estimator, rows, reset=reset, **_AS_ROWS), shape
+
+
+def _options(given: dict[str, Any]) -> Options:
+    """job_options, with LabelSpreading's names for the graph's."""
+    if (kernel := given.pop("kernel")) != "knn":
+        raise ValueError(f"kernel is {kernel!r}, but the only graph is that of 'knn'")
+    given.setdefault("neighbors", given.pop("n_neighbors"))
+    return job_options(given)
 
 
 def _pool(context: Context, X: Any, shape: tuple[int, ...] | None, given: dict[str, Any]) -> Data:
@@ -103,6 +111,8 @@ def select(
     y: ArrayLike | None = None,
     *,
     recipe: str = "committee",
+    kernel: str = "knn",
+    n_neighbors: int | None = None,
     shape: tuple[int, ...] | None = None,
     random_state: Any = 0,
     n_jobs: int | None = None,
@@ -114,8 +124,8 @@ def select(
     prepares the data anew; a Session does that once.
     """
     context = Context(_seed(random_state), _threads(n_jobs))
-    options |= {"recipe": recipe, "budget": budget}
-    chosen = job_options(options)
+    options |= {"recipe": recipe, "budget": budget, "kernel": kernel, "n_neighbors": n_neighbors}
+    chosen = _options(options)
     X, own_shape = _checked(X)
     data = _pool(context, X, own_shape or shape, options)
     places = np.full(len(data), -1, np.int32) if y is None else _classes(y)[1]
@@ -132,7 +142,8 @@ class LabelProp(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     `X` is whatever a Session takes. `shape` says that the rows of a table are images, and
     `categories`, `text`, `ignore` and `keep` name columns to overrule how they are judged. A stage
-    or percentile left as None is the recipe's.
+    or percentile left as None is the recipe's. Of LabelSpreading's parameters it takes
+    `n_neighbors`, `n_jobs` and `kernel="knn"`.
 
     After `fit`, `transduction_`, `confidence_`, `source_` and `label_distributions_` describe each
     row that was fitted on, and `classes_` lists the classes.
@@ -147,6 +158,8 @@ class LabelProp(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         propagate: str | None = None,
         classifier: str | None = None,
         percentile: float | None = None,
+        kernel: str = "knn",
+        n_neighbors: int | None = None,
         shape: tuple[int, ...] | None = None,
         categories: Any = None,
         text: Any = None,
@@ -161,6 +174,8 @@ class LabelProp(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.propagate = propagate
         self.classifier = classifier
         self.percentile = percentile
+        self.kernel = kernel
+        self.n_neighbors = n_neighbors
         self.shape = shape
         self.categories = categories
         self.text = text
@@ -180,7 +195,7 @@ class LabelProp(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise ValueError("LabelProp requires y to be passed, but the target y is None")
         given = {name: getattr(self, name) for name in LabelProp().get_params()}
         context = Context(_seed(given.pop("random_state")), _threads(given.pop("n_jobs")))
-        chosen, shape = job_options(given), given.pop("shape")
+        chosen, shape = _options(given), given.pop("shape")
         X, own_shape = _checked(X, self)
         self.shape_ = tuple(own_shape or shape or ())
         self.classes_: Any

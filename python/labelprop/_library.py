@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 _FOLDER = Path(__file__).parent
 
 ffi: Any = cffi.FFI()
-for _name in ("labelprop.h", "frame.h", "toolbox.h", "notebook.h"):
+for _name in ("labelprop.h", "frame.h", "sweep.h", "toolbox.h", "notebook.h"):
     _header = (_FOLDER / _name).read_text("utf-8")
     ffi.cdef(re.sub(r"^#ifdef __cplusplus.*?^#endif|^#[^\n]*", "", _header, flags=re.M | re.S))
 lib: Any = ffi.dlopen(str(_FOLDER / "liblabelprop.so"))
@@ -67,8 +67,9 @@ class Handle:
 
     def __init__(self, made: Any, free: Callable[[Any], None] | None, needs: object) -> None:
         self.c = made
-        self.free: Any = weakref.finalize(self, self._release, made, free, needs)
-        self.free.atexit = False  # Another thread may still be in a call.
+        finalizer: Any = weakref.finalize(self, self._release, made, free, needs)
+        finalizer.atexit = False  # Another thread may still be in a call.
+        self.free = finalizer
 
     @staticmethod
     def _release(made: Any, free: Callable[[Any], None] | None, _needs: object) -> None:

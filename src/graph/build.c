@@ -11,7 +11,7 @@
 enum { PROBES = 8, MOST_NODES = 100000, MOST_THINNINGS = 3 };
 
 static lp_status connect_nodes(lp_context *ctx, lp_arena *packed, lp_arena *edges,
-                               const lp_rows *rows, lp_lists *lists, lp_graph *graph) {
+                               const lp_rows *rows, size_t k, lp_lists *lists, lp_graph *graph) {
     LP_TRY(lp_lists_build(ctx, packed, rows, lists));
     graph->nodes = rows->count;
     LP_NEW(ctx, edges, graph->row_of, graph->nodes);
@@ -20,7 +20,7 @@ static lp_status connect_nodes(lp_context *ctx, lp_arena *packed, lp_arena *edge
     lp_neighbours neighbours;
     LP_TRY(lp_lists_search(ctx, &scratch, lists,
                            &(lp_rows){rows->matrix, graph->row_of, rows->count},
-                           lp_max(lp_edges_neighbours(rows->count), 1) + 1, PROBES, &neighbours));
+                           lp_max(lp_min(k, rows->count - 1), 1) + 1, PROBES, &neighbours));
     LP_TRY(lp_cut_at_gaps(ctx, &neighbours));
     return lp_edges_build(ctx, edges, &neighbours, graph);
 }
@@ -49,7 +49,8 @@ static lp_status attach_rows(lp_context *ctx, const lp_rows *distinct, const lp_
     return LP_OK;
 }
 
-lp_status lp_graph_build(lp_context *ctx, lp_arena *arena, const lp_matrix *x, lp_graph *graph) {
+lp_status lp_graph_build(lp_context *ctx, lp_arena *arena, const lp_matrix *x, size_t k,
+                         lp_graph *graph) {
     LP_SCRATCH(scratch);
     LP_SCRATCH(packed);
     LP_SCRATCH(edges);
@@ -60,7 +61,7 @@ lp_status lp_graph_build(lp_context *ctx, lp_arena *arena, const lp_matrix *x, l
     LP_TRY(lp_find_duplicates(ctx, &scratch, x, &first_of, &distinct));
     LP_TRY(lp_rows_sample(ctx, &scratch, &distinct, MOST_NODES, &rows));
     for (size_t round = 0;; round++) {
-        LP_TRY(connect_nodes(ctx, &packed, &edges, &rows, &lists, graph));
+        LP_TRY(connect_nodes(ctx, &packed, &edges, &rows, k, &lists, graph));
         if (round < MOST_THINNINGS)
             LP_TRY(lp_graph_thin(ctx, &scratch, graph, &rows));
         if (rows.count == graph->nodes)

@@ -4,14 +4,8 @@
 
 #include <math.h>
 
-static const size_t neighbour_count = 10;
-
 /* A node's farthest neighbour weighs exp(-sharpness). */
 static const float sharpness = 3;
-
-size_t lp_edges_neighbours(size_t nodes) {
-    return lp_min(neighbour_count, nodes - 1);
-}
 
 /* Strikes the node off its own list, and turns the squared distances into weights. A node that has
  * no neighbour keeps a loop, so that a walk can stay there. */

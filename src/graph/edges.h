@@ -4,9 +4,6 @@
 #include "graph/graph.h"
 #include "neighbours/nearest.h"
 
-/* How many neighbours each node of a graph of this size has, itself aside. */
-size_t lp_edges_neighbours(size_t nodes);
-
 /* Fills the graph's edges, degrees, spacing and parts. `neighbours`, in which each node may find
  * itself, is used up. */
 lp_status lp_edges_build(lp_context *ctx, lp_arena *arena, lp_neighbours *neighbours,

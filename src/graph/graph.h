@@ -27,8 +27,11 @@ typedef struct lp_graph {
 
 /* ---- build.c ---- */
 
-/* Depends on the rows alone, not on the context's seed. */
-lp_status lp_graph_build(lp_context *ctx, lp_arena *arena, const lp_matrix *x, lp_graph *graph);
+enum { LP_USUAL_NEIGHBOURS = 10 };
+
+/* Links each node to its `k` nearest. Depends on the rows alone, not on the context's seed. */
+lp_status lp_graph_build(lp_context *ctx, lp_arena *arena, const lp_matrix *x, size_t k,
+                         lp_graph *graph);
 
 /* ---- given.c ---- */
 

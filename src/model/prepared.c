@@ -22,7 +22,7 @@ lp_status lp_prepared_new(lp_context *ctx, const lp_data *data, const lp_options
         LP_TRY(lp_views_add_linked(ctx, &p->arena, &p->graph, &p->views));
         p->features = p->views.at[p->views.count - 1].x;
     } else if (with_graph || p->views.at[0].method->averages) {
-        LP_TRY(lp_graph_build(ctx, &p->arena, &p->features, &p->graph));
+        LP_TRY(lp_graph_build(ctx, &p->arena, &p->features, options->neighbors, &p->graph));
         LP_TRY(lp_views_add_averaged(ctx, &p->arena, &p->graph, &p->views));
     }
     p->graph_seconds = p->graph.nodes ? lp_lap(&mark) : 0;
@@ -38,7 +38,8 @@ void lp_prepared_free(lp_prepared *prepared) {
 }
 
 bool lp_options_share_features(const lp_options *a, const lp_options *b) {
-    if (strcmp(a->features, b->features) != 0 || a->unscaled != b->unscaled)
+    if (strcmp(a->features, b->features) != 0 || a->unscaled != b->unscaled ||
+        a->neighbors != b->neighbors)
         return false;
     return strcmp(a->features, lp_features_distances.choice.name) != 0 ||
            (a->centres == b->centres && a->restarts == b->restarts);

@@ -8,7 +8,7 @@
 struct lp_prepared {
     lp_arena arena;
     const lp_data *data; /* Its labels and ids may not be read. */
-    lp_options options;  /* Only those of the features count. */
+    lp_options options;  /* Only those of the features and the graph count. */
     lp_store store;      /* What the features learned. */
     lp_views views;
     lp_matrix features; /* The main view; with given edges, a view averaged along them. */

@@ -20,7 +20,8 @@ lp_status lp_workspace_graph(lp_context *ctx, lp_workspace *work, const lp_graph
     if ((*graph)->nodes)
         return LP_OK;
     lp_graph built;
-    LP_TRY(lp_graph_build(ctx, &work->arena, &work->prepared->features, &built));
+    LP_TRY(lp_graph_build(ctx, &work->arena, &work->prepared->features,
+                          work->prepared->options.neighbors, &built));
     work->graph = built;
     return LP_OK;
 }

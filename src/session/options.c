@@ -2,6 +2,7 @@
 
 #include "classify/classify.h"
 #include "features/features.h"
+#include "graph/graph.h"
 #include "propagate/propagate.h"
 #include "select/select.h"
 
@@ -66,6 +67,8 @@ const lp_setting lp_option_settings[] = {
      LP_FIELD(COUNT, lp_options, restarts), 1, 1000},
     {"centres", "N", "centres of the distances features (50)", LP_FIELD(COUNT, lp_options, centres),
      1, 10000},
+    {"neighbors", "N", "nearest rows that the graph links each row to (10)",
+     LP_FIELD(COUNT, lp_options, neighbors), 1, 200},
     {0},
 };
 
@@ -80,7 +83,8 @@ static void follow(const struct recipe *recipe, lp_options *options) {
 }
 
 lp_options lp_options_default(void) {
-    lp_options options = {.budget = 50, .rounds = 1, .restarts = 1, .centres = 50};
+    lp_options options = {
+        .budget = 50, .rounds = 1, .restarts = 1, .centres = 50, .neighbors = LP_USUAL_NEIGHBOURS};
     follow(recipes, &options);
     return options;
 }

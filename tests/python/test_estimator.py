@@ -1,10 +1,7 @@
 """LabelProp and select."""
 
-import json
 import multiprocessing
-import os
 import pickle
-import subprocess
 
 import numpy as np
 import pandas as pd
@@ -33,10 +30,9 @@ def test_scikit_learns_checks(estimator, check):
     check(estimator)
 
 
-@pytest.mark.parametrize("recipe", ["graph", "tutorial"])
-def test_it_gives_what_the_program_gives(recipe):
-    command = [os.environ["LABELPROP"], "run", "--json", "--seed", "2", "--recipe", recipe]
-    expected = json.loads(subprocess.check_output(command))
+@pytest.mark.parametrize("recipe", ["committee", "graph", "tutorial"])
+def test_it_gives_what_the_program_gives(recipe, program):
+    expected = program("run", "--seed", 2, "--recipe", recipe)
     rows = select(X, recipe=recipe, random_state=2)
     assert rows.tolist() == expected["representatives"]
     model = pickle.loads(pickle.dumps(LabelProp(recipe, random_state=2).fit(X, only(rows))))
@@ -128,3 +124,12 @@ def test_labels_left_in_x_are_no_feature():
     with pytest.warns(UserWarning, match="'target' is taken for labels"):
         assert LabelProp().fit(table, y).model_ == LabelProp().fit(noise, y).model_
     assert LabelProp(keep=["target"]).fit(table, y).score(table, table.target) > 0.95
+
+
+def test_n_neighbors_is_the_programs_neighbors(program):
+    rows, expected = select(X, n_neighbors=4), program("run", "--neighbors", 4)
+    assert rows.tolist() == expected["representatives"] != select(X).tolist()
+    model = LabelProp(kernel="knn", n_neighbors=4).fit(X, only(rows))
+    assert np.mean(model.transduction_ == Y) == pytest.approx(expected["pool_accuracy"])
+    with pytest.raises(ValueError, match="kernel is 'rbf'"):
+        LabelProp(kernel="rbf").fit(X, Y)

@@ -11,8 +11,8 @@ static inline lp_status graph_recall(lp_context *ctx, const lp_graph *graph, con
     lp_rows sample;
     lp_neighbours exact;
     LP_TRY(lp_rows_sample(ctx, &scratch, &nodes, 2000, &sample));
-    LP_TRY(lp_neighbours_exact(ctx, &scratch, &sample, &nodes, lp_edges_neighbours(nodes.count) + 1,
-                               &exact));
+    LP_TRY(lp_neighbours_exact(ctx, &scratch, &sample, &nodes,
+                               lp_min(LP_USUAL_NEIGHBOURS + 1, nodes.count), &exact));
     size_t wanted = 0, found = 0;
     for (size_t at = 0; at < exact.rows * exact.k; at++) {
         const int32_t node = graph->node_of[lp_rows_at(&sample, at / exact.k)];

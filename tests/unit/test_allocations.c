@@ -4,6 +4,7 @@
 
 #include "answers/answers.h"
 #include "base/number.h"
+#include "dataset/columns.h"
 #include "dataset/identity.h"
 #include "features/features.h"
 #include "io/export.h"
@@ -15,6 +16,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <ftw.h>
+#include <labelprop/frame.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -316,6 +318,42 @@ TEST(an_encoder) {
     fail_each_allocation((job){"pictures", "", encode});
 }
 
+static lp_status read_frames(lp_context *ctx, const job *j, uint64_t *result) {
+    enum { ROWS = 4 };
+    static const double numbers[ROWS] = {1.5, NAN, -2, 4};
+    static const int32_t places[ROWS] = {0, 1, -1, 1}, rows[ROWS] = {3, 0, 1, 1};
+    static const char *const words[] = {"red ", "blue"}, *const truths[] = {"True", "False"};
+    const lp_frame_column series[] = {
+        {.name = "size", .type = LP_DOUBLE, .values = numbers},
+        {.name = "colour", .type = LP_INT, .values = places, .texts = words, .text_count = 2},
+        {.type = LP_INT, .values = places, .texts = truths, .text_count = 2}};
+    const lp_frame table = {.rows = ROWS, .columns = LP_COUNT(series), .series = series};
+    const lp_frame frames[] = {{.rows = ROWS,
+                                .columns = table.columns,
+                                .series = series,
+                                .labels = &series[1],
+                                .test = &table},
+                               {.rows = ROWS,
+                                .columns = 4,
+                                .values = numbers,
+                                .entries = ROWS,
+                                .row_of = rows,
+                                .column_of = rows}};
+    LP_UNUSED(j);
+    for (size_t i = 0; i < LP_COUNT(frames); i++) {
+        LP_AUTO(lp_data_release) lp_data *data = NULL;
+        LP_TRY(lp_data_read_frame(ctx, &frames[i], NULL, &data));
+        for (size_t k = 0; k < lp_data_columns(data); k++)
+            mix(result, lp_data_value_text(data, ROWS - 1, k).text);
+        mix(result, lp_data_label(data, 0));
+    }
+    return LP_OK;
+}
+
+TEST(rows_in_memory) {
+    fail_each_allocation((job){.source = "frames", .setting = "", .run = read_frames});
+}
+
 int main(void) {
     const char *temporary = getenv("TMPDIR");
     if (!getcwd(home, sizeof home) || chdir(temporary ? temporary : P_tmpdir) != 0 ||
@@ -324,7 +362,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_run),        cmocka_unit_test(every_format),
         cmocka_unit_test(a_prediction), cmocka_unit_test(an_answers_file),
-        cmocka_unit_test(an_encoder),   cmocka_unit_test(several_annotators)};
+        cmocka_unit_test(an_encoder), cmocka_unit_test(rows_in_memory),   cmocka_unit_test(several_annotators)};
     const int failed = cmocka_run_group_tests(tests, NULL, NULL);
     if (chdir("..") == 0)
         remove_tree(folder);

@@ -7,7 +7,7 @@
 static lp_graph build(lp_arena *arena, const lp_matrix *x) {
     lp_context ctx = lp_context_default();
     lp_graph graph;
-    assert_ok(&ctx, lp_graph_build(&ctx, arena, x, &graph));
+    assert_ok(&ctx, lp_graph_build(&ctx, arena, x, LP_USUAL_NEIGHBOURS, &graph));
     return graph;
 }
 

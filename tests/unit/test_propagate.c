@@ -19,7 +19,7 @@ static problem *problem_new(lp_arena *arena) {
     problem *p = zeros(arena, 1, sizeof *p);
     const lp_matrix x = random_blobs(arena, LP_FLOAT, ROWS, 4, CLASSES, 200);
     const lp_graph *graph = &p->graph;
-    assert_ok(&ctx, lp_graph_build(&ctx, arena, &x, &p->graph));
+    assert_ok(&ctx, lp_graph_build(&ctx, arena, &x, LP_USUAL_NEIGHBOURS, &p->graph));
     check(graph->parts == 1 && graph->nodes == ROWS, "the graph is not whole\n");
     for (size_t row = 0; row < ROWS; row++) {
         const int32_t node = graph->node_of[row];

@@ -32,7 +32,7 @@ static lp_status reweigh(lp_context *ctx, const lp_rows *sample, const float *ce
     lp_graph graph;
     lp_moments before, after;
     LP_TRY(lp_rows_scale(ctx, &scratch, sample, centre, factors, &x));
-    LP_TRY(lp_graph_build(ctx, &scratch, &x, &graph));
+    LP_TRY(lp_graph_build(ctx, &scratch, &x, LP_USUAL_NEIGHBOURS, &graph));
     LP_TRY(lp_graph_values_new(ctx, &scratch, &graph, x.columns, &walked));
     lp_rows_load(lp_kernels_pick(), &(lp_rows){x, graph.row_of, graph.nodes}, NULL, walked.values,
                  walked.columns);
