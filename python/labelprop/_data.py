@@ -1,6 +1,8 @@
 """Data sets, from files and from memory."""
 
 import os
+import tempfile
+import weakref
 from typing import Any
 
 import numpy as np
@@ -77,6 +79,16 @@ def data_of(
         if unused := [name for name, value in given.items() if value is not None]:
             raise TypeError(f"the data has been read already, so `{unused[0]}` cannot apply")
         return source
+    if (vectors := given.get("embeddings")) is not None and not is_path(vectors):
+        # The library reads these from a file, whose identity it keeps so as never to overwrite it.
+        # So the file lasts as long as the data, but empty and without a name.
+        with tempfile.NamedTemporaryFile(prefix="embeddings-") as file:
+            np.save(file, np.asarray(vectors), allow_pickle=False)
+            file.flush()
+            data = data_of(context, source, given | {"name": name, "embeddings": file.name}, model)
+            file.truncate(0)
+            weakref.finalize(data.handle, os.close, os.dup(file.fileno()))
+        return data
     like = [model] if model else []
     in_memory = {
         part: given.pop(part)

@@ -149,6 +149,8 @@ class LabelProp(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     row that was fitted on, and `classes_` lists the classes.
     """
 
+    encoder: str | None = None  # For pickles that are older than this parameter.
+
     def __init__(
         self,
         recipe: str = "committee",
@@ -165,6 +167,7 @@ class LabelProp(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         text: Any = None,
         ignore: Any = None,
         keep: Any = None,
+        encoder: str | None = None,
         random_state: Any = 0,
         n_jobs: int | None = None,
     ) -> None:
@@ -181,6 +184,7 @@ class LabelProp(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.text = text
         self.ignore = ignore
         self.keep = keep
+        self.encoder = encoder
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -217,7 +221,8 @@ class LabelProp(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         check_is_fitted(self)
         rows = _checked(X, self, reset=False)[0]
-        found = _loaded(self.model_).predict_proba(rows, threads=_threads(self.n_jobs))
+        given = {"threads": _threads(self.n_jobs), "encoder": self.encoder}
+        found = _loaded(self.model_).predict_proba(rows, **given)
         return np.asarray(found / found.sum(axis=1, keepdims=True, dtype=np.float64))
 
     def predict(self, X: Any) -> NDArray[Any]:

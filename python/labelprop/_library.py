@@ -97,7 +97,7 @@ class Options:
             try:
                 setattr(self.c, name, self._converted(self._types[name], value))
             except (TypeError, OverflowError):
-                raise ValueError(f"`{name}` cannot be {value!r}") from None
+                raise ValueError(f"`{name}` cannot be {value!r:.80}") from None
         return self
 
     def take_all(self, given: dict[str, Any]) -> "Options":
@@ -118,6 +118,8 @@ class Options:
 def listed(value: Any) -> bytes:
     """A value as the program takes it, with commas between several."""
     several = np.iterable(value) and not isinstance(value, str | bytes)
+    if getattr(value, "ndim", 0) > 1:
+        raise TypeError("an option takes a value or a list of them, not a table")
     return b",".join(map(encoded, value)) if several else encoded(value)
 
 

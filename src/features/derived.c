@@ -78,7 +78,7 @@ lp_status lp_views_add_averaged(lp_context *ctx, lp_arena *arena, const lp_graph
         lp_graph own;
         if (!views->at[v].method->own_graph)
             continue;
-        LP_TRY(lp_graph_build(ctx, &scratch, &views->at[v].x, &own));
+        LP_TRY(lp_graph_build(ctx, &scratch, &views->at[v].x, LP_USUAL_NEIGHBOURS, &own));
         LP_TRY(add_average(ctx, arena, &own, v, NEIGHBOUR_STEPS, views));
     }
     return LP_OK;

@@ -5,6 +5,7 @@
 #include "io/array/sparse.h"
 #include "io/conform.h"
 #include "io/csv/series.h"
+#include "io/extras.h"
 
 #include <string.h>
 
@@ -76,6 +77,7 @@ lp_status lp_data_read_frame(lp_context *ctx, const lp_frame *frame, const lp_re
     LP_AUTO(lp_data_release) lp_data *pool = NULL;
     LP_TRY(read_rows(ctx, frame, &(lp_request){.options = options}, &pool));
     LP_TRY(lp_conform_pool(ctx, options, pool));
+    LP_TRY(lp_data_set_encoder(ctx, pool, options->encoder));
     if (frame->test) {
         lp_form form;
         LP_TRY(lp_form_of(ctx, pool, &form));
@@ -83,6 +85,7 @@ lp_status lp_data_read_frame(lp_context *ctx, const lp_frame *frame, const lp_re
                          &pool->test));
         LP_TRY(lp_conform_like(ctx, options, &form, "the pool", pool->test));
     }
+    LP_TRY(lp_attach_extras(ctx, options, NULL, pool));
     *data = LP_TAKE(pool);
     return LP_OK;
 }
@@ -92,8 +95,14 @@ lp_status lp_frame_read_like(lp_context *ctx, const lp_frame *frame, const lp_re
     options = options ? options : &defaults;
     LP_TRY(check_options(ctx, options));
     LP_AUTO(lp_data_release) lp_data *rows = NULL;
-    LP_TRY(read_rows(ctx, frame, &(lp_request){.options = options, .like = like}, &rows));
-    LP_TRY(lp_conform_like(ctx, options, like, "the model", rows));
+    LP_TRY(lp_form_check_embeddings(ctx, like, options->embeddings));
+    /* With embeddings, it is those that must have the form. */
+    const lp_request request = {.options = options, .like = options->embeddings ? NULL : like};
+    LP_TRY(read_rows(ctx, frame, &request, &rows));
+    if (request.like)
+        LP_TRY(lp_conform_like(ctx, options, like, "the model", rows));
+    LP_TRY(lp_attach_extras(ctx, options, like, rows));
+    LP_TRY(lp_data_set_encoder(ctx, rows, options->encoder));
     *data = LP_TAKE(rows);
     return LP_OK;
 }

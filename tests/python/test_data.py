@@ -108,3 +108,44 @@ def test_a_models_columns_are_found_by_name(customers):
 def test_bad_input_is_named(source, options, error, message):
     with pytest.raises(error, match=message):
         labelprop.read(source, **options)
+
+
+def reviews():
+    random, truth = np.random.default_rng(0), np.arange(120) % 2
+    words = [["dull", "slow", "broken", "awful"], ["bright", "quick", "solid", "lovely"]]
+    texts = [
+        f'It was {", ".join(random.choice(words[c], 3))} on the {i}th "try"\nin all'
+        for i, c in enumerate(truth)
+    ]
+    return texts, np.array(["bad", "good"])[truth]
+
+
+@pytest.mark.parametrize("holder", [list, pd.Series, np.array])
+def test_texts_are_learned_from_as_their_files_are(holder):
+    texts, truth = reviews()
+    pd.DataFrame({"review": texts}).to_csv("reviews.csv", index=False)
+    results = []
+    for session in (labelprop.Session(holder(texts)), labelprop.Session("reviews.csv")):
+        session.answer_all(rows := session.ask(6), truth[rows])
+        results.append(session.result())
+    assert results[0]["label"].tolist() == truth.tolist()
+    assert np.array_equal(results[0].probabilities, results[1].probabilities)
+    for result in results:
+        assert result.model.predict(holder(["lovely", "slow, awful"])).tolist() == ["good", "bad"]
+        assert result.model.predict("reviews.csv", text="review").tolist() == truth.tolist()
+    y = np.where(np.arange(120) < 6, truth, None)
+    assert labelprop.LabelProp().fit(holder(texts), y).score(holder(texts), truth) == 1
+
+
+def test_embeddings_stand_in_for_rows_in_memory():
+    texts = reviews()[0]
+    random = np.random.default_rng(0)
+    kinds = random.integers(2, size=len(texts))
+    vectors = random.normal(size=(len(texts), 5)) + 9 * np.eye(5)[kinds]
+    session = labelprop.Session(texts, embeddings=vectors)
+    session.answer_all(rows := session.ask(6), kinds[rows])
+    result = session.result()
+    assert np.array_equal(result["label"].astype(int), kinds)
+    assert np.array_equal(result.model.predict(texts, embeddings=vectors), result["label"])
+    with pytest.raises(ValueError, match="embeddings|the model"):
+        result.model.predict(texts)

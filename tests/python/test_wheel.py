@@ -64,4 +64,4 @@ def test_the_program_comes_with_it_and_only_downloads_need_more(bare):
         mirror.bind(("127.0.0.1", 0))
         address = f"http://127.0.0.1:{mirror.getsockname()[1]}"
         done = bare(program, "fetch", "text", "--from", address)
-    assert done.returncode == 1 and "need libcurl" in done.stderr
+    assert done.returncode == 1 and "install libcurl" in done.stderr

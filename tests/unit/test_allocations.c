@@ -359,10 +359,13 @@ int main(void) {
     if (!getcwd(home, sizeof home) || chdir(temporary ? temporary : P_tmpdir) != 0 ||
         !mkdtemp(folder) || chdir(folder) != 0)
         return 1;
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_run),        cmocka_unit_test(every_format),
-        cmocka_unit_test(a_prediction), cmocka_unit_test(an_answers_file),
-        cmocka_unit_test(an_encoder), cmocka_unit_test(rows_in_memory),   cmocka_unit_test(several_annotators)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_run),
+                                       cmocka_unit_test(every_format),
+                                       cmocka_unit_test(a_prediction),
+                                       cmocka_unit_test(an_answers_file),
+                                       cmocka_unit_test(an_encoder),
+                                       cmocka_unit_test(rows_in_memory),
+                                       cmocka_unit_test(several_annotators)};
     const int failed = cmocka_run_group_tests(tests, NULL, NULL);
     if (chdir("..") == 0)
         remove_tree(folder);
