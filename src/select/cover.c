@@ -18,6 +18,8 @@ enum {
 
 /* The need of a sure row at the mean distance from its nearest question. */
 static const float least_need = 0.002F;
+/* That of any row while many classes are still to be found. */
+static const float early_need = 0.5F;
 
 typedef struct planner {
     lp_matrix space;
@@ -35,14 +37,14 @@ typedef struct sample {
 
 /* Doubt that all rows share tells none apart, so it is measured from the surest. Squaring it keeps
  * many slightly unsure rows from outweighing the few that are wrong. */
-static void find_unsure(const lp_fit *fit, size_t rows, float *unsure) {
+static void find_unsure(const lp_fit *fit, size_t rows, float earliness, float *unsure) {
     float surest = 0;
     for (size_t row = 0; row < rows; row++)
         if (fit->sources[row] != LP_ANSWER)
             surest = fmaxf(surest, fit->result.confidence[row]);
     for (size_t row = 0; row < rows; row++) {
         const float lack = surest - fit->result.confidence[row];
-        unsure[row] = fit->sources[row] == LP_UNREACHED ? 1 : lack * lack;
+        unsure[row] = fit->sources[row] == LP_UNREACHED ? 1 : lack * lack + earliness * early_need;
     }
 }
 
@@ -143,14 +145,15 @@ static lp_status plan_round(lp_context *ctx, planner *p, size_t wanted, lp_selec
     return LP_OK;
 }
 
-lp_status lp_cover_unsure(lp_context *ctx, const lp_query *query, lp_selection *selection) {
+lp_status lp_cover_unsure(lp_context *ctx, const lp_query *query, float earliness,
+                          lp_selection *selection) {
     const size_t rows = query->data->values.rows, wanted = query->wanted;
     LP_SCRATCH(scratch);
     planner p = {.random = lp_random_seeded(ctx->seed)};
     LP_TRY(lp_answers_mark(ctx, &scratch, query->answers, rows, &p.asked));
     LP_NEW(ctx, &scratch, p.unsure, rows);
     LP_NEW(ctx, &scratch, p.nearest, rows);
-    find_unsure(query->fit, rows, p.unsure);
+    find_unsure(query->fit, rows, earliness, p.unsure);
     for (size_t row = 0; row < rows; row++)
         p.nearest[row] = INFINITY;
 

@@ -8,6 +8,9 @@
 /* The border rows are taken from so many times as many, so that they can be spread. */
 enum { CANDIDATES = 4, LEAST_TO_EXPLORE = 5 };
 
+/* Between these chances of a new class, finding the classes takes over from settling borders. */
+static const double late_chance = 0.07, early_chance = 0.17;
+
 static float margin(const float *probabilities, size_t classes) {
     float first = 0, second = 0;
     for (size_t c = 0; c < classes; c++) {
@@ -55,16 +58,18 @@ static lp_status chance_of_new_class(lp_context *ctx, const lp_query *query, dou
     const lp_fit *fit = query->fit;
     const size_t rows = query->data->values.rows;
     LP_SCRATCH(scratch);
-    size_t *sizes, alone = 0, unreached = 0;
+    size_t *sizes, answers = 0, alone = 0, unreached = 0;
     LP_NEW(ctx, &scratch, sizes, fit->learned);
     for (size_t row = 0; row < rows; row++) {
         unreached += fit->sources[row] == LP_UNREACHED;
         if (fit->answer_of[row] != LP_NO_CLASS)
             sizes[fit->answer_of[row]]++;
     }
-    for (size_t c = 0; c < fit->learned; c++)
+    for (size_t c = 0; c < fit->learned; c++) {
+        answers += sizes[c];
         alone += sizes[c] == 1;
-    *chance = (double)alone / (double)fit->spread.held_out.rows;
+    }
+    *chance = (double)alone / (double)answers;
     if (unreached)
         *chance += fmax((double)unreached / (double)rows, 1 / (double)query->wanted);
     return LP_OK;
@@ -72,17 +77,22 @@ static lp_status chance_of_new_class(lp_context *ctx, const lp_query *query, dou
 
 static lp_status choose(lp_context *ctx, const lp_query *query, lp_selection *selection) {
     const lp_spread *spread = &query->fit->spread;
+    double chance;
+    LP_TRY(chance_of_new_class(ctx, query, &chance));
+    const double earliness =
+        fmin(fmax((chance - late_chance) / (early_chance - late_chance), 0), 1);
     if (spread->probabilities.values) {
-        double share;
-        LP_TRY(chance_of_new_class(ctx, query, &share));
+
         /* From none where the graph has half of the trust, to all where it has nine tenths. */
-        share += fmax((spread->graph_weight - 0.5) / 0.4, 0);
+        const double share = chance + earliness + fmax((spread->graph_weight - 0.5) / 0.4, 0);
         const size_t covering = lp_max((size_t)lround(share * (double)query->wanted),
                                        query->wanted >= LEAST_TO_EXPLORE);
         if (covering < query->wanted)
             LP_TRY(ask_at_borders(ctx, query, query->wanted - covering, selection));
     }
-    return selection->count < query->wanted ? lp_cover_unsure(ctx, query, selection) : LP_OK;
+    return selection->count < query->wanted
+               ? lp_cover_unsure(ctx, query, (float)earliness, selection)
+               : LP_OK;
 }
 
 const lp_selector lp_selector_uncertain = {
