@@ -24,6 +24,8 @@ endif
 
 pytest = find_program('pytest-3', 'pytest', required: false)
 if pytest.found()
-  test('e2e', pytest, args: ['-rs', meson.current_source_dir() / 'e2e'], env: {'LABELPROP': program.full_path()},
+    workers = run_command(pytest, '-VV', check: false).stdout().contains('xdist') ? ['-n', 'auto'] : []
+  test('e2e', pytest, args: ['-rs', workers, meson.current_source_dir() / 'e2e'],
+    env: {'LABELPROP': program.full_path()},
     depends: [program, library], suite: 'e2e', timeout: 1800, verbose: true)
 endif

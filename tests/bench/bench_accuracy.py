@@ -15,19 +15,11 @@ VARIANTS = [
     "--features pca",
     "--smoothing 0",
     "--select random",
-    "--select farthest",
-    "--select typical",
     "--propagate none",
-    "--propagate cluster",
-    "--propagate laplace",
-    "--propagate spreading",
-    "--propagate poisson",
-    "--percentile 75",
     "--classifier logistic",
     "--budget 10",
     "--budget 200",
-    "--select random --budget 1000",
-    "--select random --budget 1000 --propagate none",
+    "--recipe graph",
     "--recipe tutorial",
     "--recipe random",
 ]
@@ -72,7 +64,7 @@ def recall(name):
 
 def run():
     for variant in VARIANTS:
-        options = ["--trials", 5, "--recipe", "graph", "--budget", 50, *variant.split(), "--json"]
+        options = ["--trials", 5, "--recipe", "committee", "--budget", 50, *variant.split(), "--json"]
         sweeps = [json.loads(program("sweep", source(name), *options)()) for name in NAMES]
         means = [f"{100 * sweep['results'][0]['mean']:.2f}" for sweep in sweeps]
         row(f"`{variant}`" if variant else "**The defaults**", means)

@@ -31,7 +31,7 @@ def run():
     for name in ("mnist", "fashion-mnist"):
         folder = dataset(name)
         peer = {"scikit-learn, tutorial": seconds(lambda folder=folder: tutorial_pipeline(folder))}
-        for recipe in ("graph", "tutorial"):
+        for recipe in ("committee", "tutorial"):
             compare(
                 f"`run {name} --recipe {recipe}`", program("run", folder, "--recipe", recipe), peer
             )
