@@ -11,7 +11,7 @@ embed = generator(find_program('base/embed.py'),
 # A layer uses only those before it.
 foreach layer : [
   'base', 'kernels', 'image', 'dataset', 'io', 'neighbours', 'kmeans', 'graph', 'encoder',
-  'features', 'learn', 'propagate', 'classify', 'metrics', 'answers', 'model', 'select',
+  'features', 'learn', 'classify', 'propagate', 'metrics', 'answers', 'model', 'select',
   'session', 'toolbox', 'experiment', 'render', 'report', 'web', 'cli',
 ]
   subdir(layer)

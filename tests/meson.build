@@ -15,6 +15,7 @@ foreach unit : units
     timeout: 300)
 endforeach
 
+executable('baselines', 'bench/baselines.c', dependencies: internal)
 executable('recall', 'bench/recall.c', dependencies: internal)
 
 if cc.get_id() == 'clang' # For fuzz/run.

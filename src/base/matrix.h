@@ -3,6 +3,8 @@
 
 #include "base/memory.h"
 
+#include <math.h>
+
 typedef struct lp_matrix {
     lp_type type;
     size_t rows, columns;
@@ -62,6 +64,17 @@ static inline size_t lp_largest(const float *values, size_t count) {
     for (size_t i = 1; i < count; i++)
         best = values[i] > values[best] ? i : best;
     return best;
+}
+
+/* How far the largest of two values or more lies above the next. */
+static inline float lp_lead(const float *values, size_t count) {
+    float first = -INFINITY, second = -INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        const float lesser = values[i] < first ? values[i] : first;
+        second = lesser > second ? lesser : second;
+        first = values[i] > first ? values[i] : first;
+    }
+    return first - second;
 }
 
 lp_status lp_matrix_new(lp_context *ctx, lp_arena *arena, lp_type type, size_t rows, size_t columns,

@@ -12,7 +12,9 @@ static const lp_propagator *const methods[] = {&none,
                                                &lp_propagator_graph,
                                                &lp_propagator_laplace,
                                                &lp_propagator_spreading,
-                                               &lp_propagator_poisson};
+                                               &lp_propagator_poisson,
+                                               &lp_propagator_poisson_mbo,
+                                               &lp_propagator_self_training};
 
 const lp_choices lp_propagators = LP_CHOICE_POINTERS("propagation", methods);
 

@@ -45,7 +45,8 @@ typedef struct lp_propagator {
 
 extern const lp_choices lp_propagators;
 extern const lp_propagator lp_propagator_committee, lp_propagator_cluster, lp_propagator_graph,
-    lp_propagator_laplace, lp_propagator_spreading, lp_propagator_poisson;
+    lp_propagator_laplace, lp_propagator_spreading, lp_propagator_poisson,
+    lp_propagator_poisson_mbo, lp_propagator_self_training;
 
 /* Runs the method; answered rows keep their answers whatever it says. */
 lp_status lp_propagate(lp_context *ctx, lp_arena *arena, const lp_propagator *method,

@@ -1,6 +1,5 @@
 #include "propagate/scores.h"
 
-#include <math.h>
 #include <string.h>
 
 lp_status lp_scores_new(lp_context *ctx, lp_arena *arena, const lp_seeds *seeds,
@@ -29,13 +28,6 @@ void lp_scores_clamp(const lp_seeds *seeds, lp_scores *scores) {
             1 / scores->counts[node_of[*row]];
 }
 
-static float lead(const float *line, size_t classes, size_t best) {
-    float second = -INFINITY;
-    for (size_t c = 0; c < classes; c++)
-        second = c != best && line[c] > second ? line[c] : second;
-    return line[best] - second;
-}
-
 lp_status lp_scores_decide(lp_context *ctx, const lp_seeds *seeds, const lp_scores *scores,
                            lp_spread *spread) {
     const lp_graph *graph = seeds->graph;
@@ -50,7 +42,7 @@ lp_status lp_scores_decide(lp_context *ctx, const lp_seeds *seeds, const lp_scor
         const size_t best = lp_largest(line, seeds->classes);
         const bool known = reached[graph->part_of[node]] && line[best] > 0;
         spread->labels[row] = spread->group_of[row] = known ? (int32_t)best : LP_NO_CLASS;
-        spread->remoteness[row] = -lead(line, seeds->classes, best);
+        spread->remoteness[row] = -lp_lead(line, seeds->classes);
     }
     return LP_OK;
 }

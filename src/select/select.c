@@ -1,8 +1,10 @@
 #include "select/select.h"
 
 static const lp_selector *const methods[] = {
-    &lp_selector_kmeans,    &lp_selector_random, &lp_selector_farthest, &lp_selector_typical,
-    &lp_selector_uncertain, &lp_selector_find,   &lp_selector_audit,    &lp_selector_parts};
+    &lp_selector_kmeans,     &lp_selector_random,    &lp_selector_farthest, &lp_selector_typical,
+    &lp_selector_margin,     &lp_selector_entropy,   &lp_selector_badge,    &lp_selector_probcover,
+    &lp_selector_maxherding, &lp_selector_uncertain, &lp_selector_find,     &lp_selector_audit,
+    &lp_selector_parts};
 const lp_choices lp_selectors = LP_CHOICE_POINTERS("selection", methods);
 
 lp_status lp_selector_for(lp_context *ctx, const lp_options *options, const lp_data *data,
@@ -10,6 +12,11 @@ lp_status lp_selector_for(lp_context *ctx, const lp_options *options, const lp_d
     LP_CHOOSE(ctx, &lp_selectors, options->select, *method);
     if ((*method)->later && lp_answers_differ(answers, data))
         *method = (*method)->later;
+    if ((*method)->needs_fit && !lp_answers_differ(answers, data)) {
+        lp_note(ctx, "`select=%s` needs answers in two classes, so this round's rows are random",
+                options->select);
+        *method = &lp_selector_random;
+    }
     return LP_OK;
 }
 

@@ -36,9 +36,11 @@ typedef struct lp_selector {
 extern const lp_choices lp_selectors;
 extern const lp_selector lp_selector_kmeans, lp_selector_random, lp_selector_farthest,
     lp_selector_typical, lp_selector_uncertain, lp_selector_find, lp_selector_audit,
-    lp_selector_parts;
+    lp_selector_parts, lp_selector_margin, lp_selector_entropy, lp_selector_badge,
+    lp_selector_probcover, lp_selector_maxherding;
 
-/* The selector that the options name, or the one that takes over from it given these answers. */
+/* The selector that the options name, or the one that stands in for it given these answers: its
+ * successor, or random rows while it cannot have the fit that it needs. */
 lp_status lp_selector_for(lp_context *ctx, const lp_options *options, const lp_data *data,
                           const lp_answers *answers, const lp_selector **method);
 /* Appends the chosen rows to `questions`, which may be the query's answers, as open questions. */

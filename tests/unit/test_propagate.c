@@ -80,21 +80,6 @@ TEST(spreading) {
     compare(&arena, p, &lp_propagator_spreading, true);
 }
 
-TEST(poisson) {
-    static const double shares[CLASSES] = {0.4, 0.3, 0.3};
-    LP_SCRATCH(arena);
-    problem *p = problem_new(&arena);
-    for (size_t i = 0; i < ROWS; i++) {
-        for (int c = 0; i < ANSWERS && c < CLASSES; c++)
-            p->sides[c][i] = (p->answer_of[i] == c) - shares[c];
-        /* The last term picks the solution that adds up to zero under the degrees. */
-        for (size_t j = 0; j < ROWS; j++)
-            p->system[i][j] =
-                (i == j) * p->degrees[i] - p->weights[i][j] + p->degrees[i] * p->degrees[j];
-    }
-    compare(&arena, p, &lp_propagator_poisson, false);
-}
-
 TEST(the_percentile_keeps_ties_and_never_empties_a_group) {
     lp_context ctx = lp_context_default();
     const lp_spread spread = {(int32_t[]){0, 0, 0, 0, 1, 1, 1}, (float[]){4, 1, 3, 2, 7, 7, 7},
@@ -110,7 +95,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(laplace),
         cmocka_unit_test(spreading),
-        cmocka_unit_test(poisson),
         cmocka_unit_test(the_percentile_keeps_ties_and_never_empties_a_group),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

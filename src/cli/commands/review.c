@@ -10,7 +10,9 @@
 enum { LABEL_WIDTH = 16 };
 
 static const lp_setting settings[] = {
-    {"merged", "FILE", "write the answers of all files to this new one", LP_SETTING_TEXT}, {0}};
+    {"merged", "FILE", "write the answers of all files, or the labels, to a new answers file",
+     LP_SETTING_TEXT},
+    {0}};
 
 static void print_label(const char *label) {
     cli_print_text(stdout, label);
@@ -68,14 +70,17 @@ static lp_status review(cli *app) {
     lp_context *ctx = &app->ctx;
     const char *path = cli_text(app, "answers"), *merged = cli_text(app, "merged");
     lp_options options;
-    if (!path)
-        return cli_answers_path(app, &path);
     LP_TRY(cli_options(app, &options));
     LP_AUTO(lp_data_release) lp_data *data = NULL;
     LP_TRY(cli_read_data(app, 0, &data));
     LP_AUTO(lp_answers_release) lp_answers *answers = NULL;
     LP_TRY(cli_read_answers(app, data, &answers));
-    if (!lp_answers_tally(answers, LP_TRAIN).answered)
+    if (!path && !lp_data_labelled_rows(data))
+        return LP_FAIL(ctx, LP_BAD_OPTION, "%s: has no labels, so review needs --answers FILE",
+                       data->source);
+    if (!path)
+        LP_TRY(lp_answers_from_labels(ctx, data, &answers));
+    else if (!lp_answers_tally(answers, LP_TRAIN).answered)
         return LP_FAIL(ctx, LP_BAD_INPUT, "%s: no question has an answer yet", path);
     LP_AUTO(lp_session_release) lp_session *session = NULL;
     LP_AUTO(lp_doubts_release) lp_doubts *doubts = NULL;
@@ -97,8 +102,8 @@ static lp_status review(cli *app) {
 }
 
 const cli_command cli_review = {
-    {"review", "list the answers, the most doubtful first"},
-    "DATA --answers FILE",
+    {"review", "list the answers, or else the data's own labels, the most doubtful first"},
+    "DATA [--answers FILE]",
     0,
     1,
     review,
