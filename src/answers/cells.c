@@ -181,7 +181,7 @@ static bool is_word_of_numbers(const char *word, size_t length) {
 /* Digits, with nothing but marks and months between them: 007, 1.10, 1e3, 50%, 1/2, SEPT2. */
 static bool is_fragile(const char *label) {
     label += strspn(label, "'");
-    if (!strpbrk(label, "0123456789") || is_plain_number(label))
+    if (!strpbrk(label, "0123456789") || is_plain_number(label) || label[strlen(label) - 1] == '\'')
         return false;
     if (strchr("=+-@", *label) && !lp_parse_number(label, &(double){0}))
         return false; /* It is guarded as a formula. */

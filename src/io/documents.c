@@ -4,6 +4,7 @@
 #include "dataset/columns.h"
 #include "dataset/documents.h"
 #include "io/csv/csv.h"
+#include "io/formats.h"
 #include "io/recode.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
 
 #include "base/names.h"
 #include "image/image.h"
-#include "io/documents.h"
+
 #include "io/recode.h"
 
 #include <string.h>

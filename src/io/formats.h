@@ -14,11 +14,13 @@ typedef struct lp_request {
 typedef lp_status lp_reader(lp_context *ctx, lp_input *input, const lp_request *request,
                             lp_data *data);
 
-lp_reader lp_read_idx, lp_read_npy, lp_read_table, lp_read_picture;
+lp_reader lp_read_idx, lp_read_npy, lp_read_table, lp_read_prose, lp_read_picture;
 lp_reader lp_read_npz; /* May add a test set. */
 lp_reader lp_read_any; /* Goes by the content. */
 
 bool lp_is_idx(const lp_input *input);
+/* Whether an input in UTF-8 is plain text, and not a table. */
+bool lp_is_prose(const lp_input *input, const lp_request *request);
 
 bool lp_is_builtin(const char *name);
 /* NULL in `*data` if no built-in data set has that name. */

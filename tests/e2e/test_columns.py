@@ -328,3 +328,14 @@ def test_rows_are_shown_with_their_own_cells(labelprop):
     assert "<dt>price</dt><dd>$5.00</dd><dt>colour</dt><dd>&#60;red&#62;</dd>" in report
     asked = labelprop("label", "t.csv", "--terminal", "--answers", "a.csv", input="ant\n")
     assert "price $5.00 colour <" in " ".join((asked.stdout + asked.stderr).split())
+
+
+def test_numbers_in_single_quotes_stay_whole(labelprop):
+    write(
+        "t.csv",
+        "x,label\n" + "".join(f"{i % 2 * 9 + i / 99},'{i % 2 * 2 - 1}'\n" for i in range(80)),
+    )
+    write("a.csv", "row,label\n0,'-1'\n1,'1'\n")
+    labelprop("select", "t.csv", "--answers", "a.csv", "--budget", 1)
+    result = labelprop.json("run", "t.csv", "--answers", "a.csv")
+    assert (result["classes"], result["pool_accuracy"]) == (["'-1'", "'1'"], 1)

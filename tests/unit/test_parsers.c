@@ -73,8 +73,9 @@ TEST(a_cut_or_altered_file_is_read_or_refused) {
 }
 
 static lp_data *random_data(lp_context *ctx, lp_arena *arena, lp_random *random) {
-    static const char *const labels[] = {"7",     "0.5", "a,b",        "\"", " x",
-                                         "=1+1",  "'-a", "two\nlines", "猫", "a;b|c|d|e|f|g|h",
+    static const char *const labels[] = {"7",     "0.5",        "a,b", "\"",
+                                         " x",    "=1+1",       "'-a", "'-1'",
+                                         "-1'",   "two\nlines", "猫",  "a;b|c|d|e|f|g|h",
                                          "label", "# x"};
     const size_t rows = 1 + lp_random_below(random, 30), columns = 1 + lp_random_below(random, 6);
     const double size = pow(10, (double)lp_random_below(random, 24) - 10);

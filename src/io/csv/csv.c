@@ -202,11 +202,18 @@ bool lp_csv_is_named(const char *cell, const char *name) {
     return lp_strcasecmp(cell, name) == 0;
 }
 
+/* Weka's files have numbers in single quotes, and '-1' is no formula behind a guard. */
+static bool is_number_and_quote(const char *text) {
+    const size_t length = 1 + strspn(text + 1, "0123456789.");
+    return length > 1 && strcmp(text + length, "'") == 0;
+}
+
 /* Text that already looks guarded is guarded again, so that the guard can always be undone. */
 static bool needs_guard(const char *text) {
     const char *start = text + strspn(text, "'");
     double number;
-    return *start && strchr("=+-@\t\r", *start) && !lp_parse_number(start, &number);
+    return *start && strchr("=+-@\t\r", *start) && !lp_parse_number(start, &number) &&
+           !is_number_and_quote(start);
 }
 
 void lp_csv_write(FILE *stream, const char *text) {
