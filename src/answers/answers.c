@@ -1,6 +1,6 @@
 #include "answers/answers.h"
 
-#include "base/names.h"
+#include "base/files/names.h"
 
 #include <gsl/gsl_sort_int.h>
 #include <string.h>

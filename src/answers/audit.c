@@ -1,7 +1,7 @@
 #include "answers/audit.h"
 
 #include "base/lookup.h"
-#include "dataset/identity.h"
+#include "dataset/identity/identity.h"
 #include "metrics/tally.h"
 
 #include <gsl/gsl_sort_double.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "answers/answers.h"
-#include "dataset/match.h"
+#include "dataset/identity/match.h"
 
 /* In the order in which they are written. A table's fields come before the key. */
 typedef enum lp_known_column {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "answers/answers.h"
-#include "base/input.h"
+#include "base/files/input.h"
 
 /* lp_answers_read, of an input that is open already. */
 lp_status lp_answers_parse(lp_context *ctx, lp_input *input, const lp_data *data,

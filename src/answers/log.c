@@ -2,8 +2,8 @@
 
 #include "answers/annotators.h"
 #include "answers/slots.h"
-#include "base/lock.h"
-#include "base/names.h"
+#include "base/files/lock.h"
+#include "base/files/names.h"
 
 #include <errno.h>
 #include <fcntl.h>

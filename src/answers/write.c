@@ -1,7 +1,7 @@
 #include "answers/file.h"
 
 #include "answers/cells.h"
-#include "base/lock.h"
+#include "base/files/lock.h"
 #include "dataset/columns.h"
 #include "io/csv/csv.h"
 

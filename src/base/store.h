@@ -2,7 +2,7 @@
  * loaded without code for each method. store_file.c has the file format. */
 #pragma once
 
-#include "base/input.h"
+#include "base/files/input.h"
 #include "base/matrix.h"
 #include "base/texts.h"
 

@@ -1,9 +1,9 @@
 #include "cli/download.h"
 
 #include "base/dynamic.h"
-#include "base/input.h"
-#include "base/lock.h"
-#include "base/paths.h"
+#include "base/files/input.h"
+#include "base/files/lock.h"
+#include "base/files/paths.h"
 
 #define CURL_DISABLE_TYPECHECK /* Its macros cannot follow a dot. */
 #include <curl/curl.h>

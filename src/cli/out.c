@@ -1,9 +1,9 @@
 /* The folder of --out, which holds the files of one run. */
 #include "cli/cli.h"
 
-#include "base/lock.h"
-#include "base/names.h"
-#include "base/paths.h"
+#include "base/files/lock.h"
+#include "base/files/names.h"
+#include "base/files/paths.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,6 +1,6 @@
 #include "cli/labelling.h"
 
-#include "base/paths.h"
+#include "base/files/paths.h"
 #include "dataset/columns.h"
 #include "render/sheet.h"
 

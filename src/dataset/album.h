@@ -2,7 +2,7 @@
  * copy; whoever needs more pixels gets them here, from any number of threads at once. */
 #pragma once
 
-#include "base/archive.h"
+#include "base/files/archive.h"
 #include "base/store.h"
 #include "image/image.h"
 #include "image/placing.h"

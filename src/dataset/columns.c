@@ -1,6 +1,6 @@
 #include "dataset/columns.h"
 
-#include "base/names.h"
+#include "base/files/names.h"
 
 #include <float.h>
 #include <math.h>

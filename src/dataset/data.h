@@ -1,8 +1,8 @@
 /* The data set: rows of bytes or floats, and what is known about them. */
 #pragma once
 
+#include "base/files/output.h"
 #include "base/matrix.h"
-#include "base/output.h"
 #include "dataset/album.h"
 #include "dataset/classes.h"
 #include "dataset/edges.h"

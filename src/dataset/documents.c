@@ -1,6 +1,6 @@
 #include "dataset/documents.h"
 
-#include "dataset/content.h"
+#include "dataset/identity/content.h"
 #include "dataset/values.h"
 
 lp_status lp_data_set_documents(lp_context *ctx, lp_data *data, const lp_texts *texts,

@@ -1,6 +1,6 @@
 #include "dataset/form.h"
 
-#include "base/names.h"
+#include "base/files/names.h"
 #include "dataset/columns.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "dataset/labels.h"
 
-#include "base/names.h"
+#include "base/files/names.h"
 #include "base/number.h"
 #include "dataset/gaps.h"
 

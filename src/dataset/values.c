@@ -1,7 +1,7 @@
 #include "dataset/values.h"
 
 #include "dataset/columns.h"
-#include "dataset/content.h"
+#include "dataset/identity/content.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "encoder/cache.h"
 
-#include "base/lock.h"
-#include "base/paths.h"
+#include "base/files/lock.h"
+#include "base/files/paths.h"
 #include "encoder/find.h"
 
 #include <errno.h>

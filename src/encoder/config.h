@@ -1,7 +1,7 @@
 /* What a model's JSON files say of it. */
 #pragma once
 
-#include "base/input.h"
+#include "base/files/input.h"
 
 /* DINOv2 takes pictures and has its norms first. BERT takes text and has them last. */
 typedef enum lp_medium { LP_PICTURES, LP_SENTENCES } lp_medium;

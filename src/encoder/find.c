@@ -1,6 +1,6 @@
 #include "encoder/find.h"
 
-#include "base/paths.h"
+#include "base/files/paths.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "encoder/published.h"
 
-#include "base/paths.h"
+#include "base/files/paths.h"
 
 #include <string.h>
 

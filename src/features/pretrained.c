@@ -2,8 +2,8 @@
  */
 #include "features/pretrained.h"
 
-#include "base/names.h"
-#include "base/paths.h"
+#include "base/files/names.h"
+#include "base/files/paths.h"
 #include "encoder/embed.h"
 #include "encoder/find.h"
 #include "features/method.h"

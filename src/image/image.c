@@ -1,6 +1,6 @@
 #include "image/image.h"
 
-#include "base/names.h"
+#include "base/files/names.h"
 #include "image/decoders/decoders.h"
 
 #include <errno.h>

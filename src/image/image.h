@@ -2,7 +2,7 @@
  * transparent made white, or black behind light ink. */
 #pragma once
 
-#include "base/input.h"
+#include "base/files/input.h"
 #include "image/develop.h"
 
 /* Reads the rest of the input. A damaged file is LP_BAD_INPUT. */

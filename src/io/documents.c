@@ -1,6 +1,6 @@
 #include "io/documents.h"
 
-#include "base/names.h"
+#include "base/files/names.h"
 #include "dataset/columns.h"
 #include "dataset/documents.h"
 #include "io/csv/csv.h"

@@ -1,7 +1,7 @@
 #include "io/export.h"
 
-#include "base/names.h"
-#include "base/paths.h"
+#include "base/files/names.h"
+#include "base/files/paths.h"
 
 typedef lp_status writer(lp_context *ctx, const lp_data *data, const char *path,
                          lp_outputs *outputs);

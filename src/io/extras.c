@@ -1,8 +1,8 @@
 #include "io/extras.h"
 
-#include "base/names.h"
+#include "base/files/names.h"
 #include "dataset/columns.h"
-#include "dataset/identity.h"
+#include "dataset/identity/identity.h"
 #include "io/label_file.h"
 
 static lp_status check_vectors(lp_context *ctx, const lp_data *file) {

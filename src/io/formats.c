@@ -1,7 +1,7 @@
 /* Tells a file's format by its first bytes. */
 #include "io/formats.h"
 
-#include "base/names.h"
+#include "base/files/names.h"
 #include "image/image.h"
 
 #include "io/recode.h"

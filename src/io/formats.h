@@ -1,7 +1,7 @@
 /* The readers, one a format. Each fills an empty data set from an input. */
 #pragma once
 
-#include "base/input.h"
+#include "base/files/input.h"
 #include "dataset/form.h"
 
 typedef struct lp_request {

@@ -4,8 +4,8 @@
 
 #include "base/lookup.h"
 #include "dataset/columns.h"
-#include "dataset/match.h"
-#include "dataset/match_names.h"
+#include "dataset/identity/match.h"
+#include "dataset/identity/match_names.h"
 #include "image/image.h"
 #include "io/csv/csv.h"
 

@@ -1,7 +1,7 @@
 #include "io/parts.h"
 
 #include "base/ascii.h"
-#include "base/names.h"
+#include "base/files/names.h"
 
 #include <stdio.h>
 #include <string.h>

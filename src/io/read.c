@@ -1,6 +1,6 @@
 /* From what a user names as DATA to a pool and its test set. */
-#include "base/names.h"
-#include "base/paths.h"
+#include "base/files/names.h"
+#include "base/files/paths.h"
 #include "io/conform.h"
 #include "io/extras.h"
 #include "io/folder.h"

@@ -5,7 +5,7 @@
 #include "answers/answers.h"
 #include "base/number.h"
 #include "dataset/columns.h"
-#include "dataset/identity.h"
+#include "dataset/identity/identity.h"
 #include "features/features.h"
 #include "io/export.h"
 #include "report/agreement.h"

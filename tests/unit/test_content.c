@@ -1,7 +1,7 @@
 /* A row's content hash follows its cells, and nothing else. */
 #include "check.h"
 
-#include "dataset/content.h"
+#include "dataset/identity/content.h"
 #include "io/formats.h"
 
 /* Of the last row. */

@@ -2,8 +2,8 @@
 #include "check.h"
 
 #include "base/lookup.h"
-#include "dataset/match.h"
-#include "dataset/match_names.h"
+#include "dataset/identity/match.h"
+#include "dataset/identity/match_names.h"
 
 #define NAMES(...)                                                                                 \
     &(lp_texts) {                                                                                  \

@@ -3,7 +3,7 @@
 
 #include "../fuzz/targets.h"
 #include "base/number.h"
-#include "dataset/identity.h"
+#include "dataset/identity/identity.h"
 #include "io/export.h"
 
 #include <glob.h>

@@ -1,7 +1,7 @@
 #include "cli/cli.h"
 
-#include "base/names.h"
-#include "base/paths.h"
+#include "base/files/names.h"
+#include "base/files/paths.h"
 #include "cli/team.h"
 #include "encoder/embed.h"
 #include "encoder/find.h"

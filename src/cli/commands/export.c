@@ -1,7 +1,7 @@
 #include "cli/cli.h"
 
 #include "answers/annotators.h"
-#include "base/names.h"
+#include "base/files/names.h"
 #include "io/export.h"
 
 #include <signal.h>

@@ -1,6 +1,6 @@
 #include "cli/cli.h"
 
-#include "base/paths.h"
+#include "base/files/paths.h"
 #include "cli/download.h"
 #include "encoder/find.h"
 

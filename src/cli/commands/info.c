@@ -1,6 +1,6 @@
 #include "cli/labelling.h"
 
-#include "base/names.h"
+#include "base/files/names.h"
 #include "dataset/fields.h"
 #include "image/resample.h"
 

@@ -1,6 +1,6 @@
 #include "cli/cli.h"
 
-#include "base/names.h"
+#include "base/files/names.h"
 #include "io/label_file.h"
 #include "report/cluster_result.h"
 

@@ -2,7 +2,7 @@
  * protocol, the seed, the version and the data. */
 #pragma once
 
-#include "base/input.h"
+#include "base/files/input.h"
 #include "base/texts.h"
 #include "experiment/sweep/design.h"
 

@@ -1,7 +1,7 @@
 #include "experiment/sweep/plan.h"
 
 #include "answers/answers.h"
-#include "base/paths.h"
+#include "base/files/paths.h"
 #include "dataset/digest.h"
 #include "experiment/sweep/batches.h"
 #include "experiment/sweep/compare.h"

@@ -1,7 +1,7 @@
 /* trials.csv: a line for each finished trial, from which an interrupted sweep resumes. */
 #pragma once
 
-#include "base/lock.h"
+#include "base/files/lock.h"
 #include "experiment/sweep/sweep.h"
 
 typedef struct lp_trial_log {

@@ -1,8 +1,8 @@
 /* NumPy's NPZ: a zip archive of NPY arrays. Any other zip archive may hold pictures. */
 #include "io/formats.h"
 
-#include "base/archive.h"
-#include "base/names.h"
+#include "base/files/archive.h"
+#include "base/files/names.h"
 #include "io/array/array.h"
 #include "io/array/sparse.h"
 #include "io/parts.h"

@@ -1,7 +1,7 @@
 /* Cuts CSV text into chunks of whole records, which can be parsed apart and side by side. */
 #pragma once
 
-#include "base/input.h"
+#include "base/files/input.h"
 
 enum { LP_LONGEST_RECORD = 1 << 24 };
 

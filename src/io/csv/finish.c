@@ -1,7 +1,7 @@
 /* Judges a table's columns by all of their cells, and puts the data set together. */
 #include "io/csv/records.h"
 
-#include "base/names.h"
+#include "base/files/names.h"
 #include "base/number.h"
 #include "dataset/columns.h"
 #include "dataset/labels.h"

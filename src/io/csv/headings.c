@@ -1,7 +1,7 @@
 #include "io/csv/headings.h"
 
 #include "base/ascii.h"
-#include "base/names.h"
+#include "base/files/names.h"
 #include "base/number.h"
 
 #include <string.h>

@@ -3,8 +3,8 @@
 
 #include "base/ascii.h"
 #include "base/number.h"
-#include "dataset/content.h"
 #include "dataset/gaps.h"
+#include "dataset/identity/content.h"
 #include "io/csv/headings.h"
 #include "io/csv/survey.h"
 

@@ -3,8 +3,8 @@
 #include "io/csv/records.h"
 
 #include "base/number.h"
-#include "dataset/content.h"
 #include "dataset/gaps.h"
+#include "dataset/identity/content.h"
 
 #include <math.h>
 #include <omp.h>

@@ -3,7 +3,7 @@
 #include "io/csv/layout.h"
 
 #include "base/ascii.h"
-#include "base/names.h"
+#include "base/files/names.h"
 #include "base/number.h"
 #include "dataset/columns.h"
 #include "io/csv/headings.h"

@@ -1,6 +1,6 @@
 #include "io/csv/series.h"
 
-#include "dataset/content.h"
+#include "dataset/identity/content.h"
 #include "io/csv/records.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 /* From opened pictures to rows of values. */
 #include "io/pictures/pictures.h"
 
-#include "base/names.h"
-#include "base/paths.h"
+#include "base/files/names.h"
+#include "base/files/paths.h"
 #include "dataset/values.h"
 #include "image/resample.h"
 #include "io/pictures/survey.h"

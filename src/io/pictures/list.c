@@ -1,7 +1,7 @@
 #include "io/pictures/list.h"
 
-#include "base/names.h"
-#include "base/paths.h"
+#include "base/files/names.h"
+#include "base/files/paths.h"
 
 #include <errno.h>
 #include <limits.h>

@@ -1,7 +1,7 @@
 /* The picture or text files below a folder, or in a zip archive. */
 #pragma once
 
-#include "base/output.h"
+#include "base/files/output.h"
 #include "dataset/album.h"
 
 typedef struct lp_listed {

@@ -1,8 +1,8 @@
 /* What the folders around pictures say: which are the pool and the test set, and their classes. */
 #include "io/pictures/pictures.h"
 
-#include "base/names.h"
-#include "base/paths.h"
+#include "base/files/names.h"
+#include "base/files/paths.h"
 #include "io/documents.h"
 #include "io/parts.h"
 #include "io/pictures/list.h"

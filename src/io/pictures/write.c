@@ -1,6 +1,6 @@
 #include "io/writers.h"
 
-#include "base/paths.h"
+#include "base/files/paths.h"
 #include "dataset/framing.h"
 
 #include <unistd.h>

@@ -1,4 +1,4 @@
-#include "base/archive.h"
+#include "base/files/archive.h"
 
 #include <string.h>
 #include <zip.h>

@@ -6,8 +6,8 @@
  * a hash table. */
 #pragma once
 
-#include "base/names.h"
-#include "dataset/identity.h"
+#include "base/files/names.h"
+#include "dataset/identity/identity.h"
 
 enum { LP_MOST_FIELDS = 17 };
 

@@ -1,4 +1,4 @@
-#include "dataset/content.h"
+#include "dataset/identity/content.h"
 
 #include <xxhash.h>
 

@@ -1,10 +1,10 @@
-#include "dataset/match.h"
+#include "dataset/identity/match.h"
 
 #include "base/ascii.h"
 #include "base/lookup.h"
 #include "dataset/columns.h"
-#include "dataset/content.h"
-#include "dataset/match_names.h"
+#include "dataset/identity/content.h"
+#include "dataset/identity/match_names.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,8 +1,8 @@
-#include "dataset/identity.h"
+#include "dataset/identity/identity.h"
 
 #include "base/lookup.h"
 #include "dataset/columns.h"
-#include "dataset/content.h"
+#include "dataset/identity/content.h"
 
 enum { LOOK_SIDE = 8, FEWEST_EDGES = 8, MOST_CHANGED_EDGES = 6 };
 

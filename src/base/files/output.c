@@ -1,6 +1,6 @@
-#include "base/output.h"
+#include "base/files/output.h"
 
-#include "base/paths.h"
+#include "base/files/paths.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,4 +1,4 @@
-#include "base/names.h"
+#include "base/files/names.h"
 
 #include "base/ascii.h"
 

@@ -1,7 +1,7 @@
 /* A zip archive, through libzip. Several data sets may share one. */
 #pragma once
 
-#include "base/input.h"
+#include "base/files/input.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

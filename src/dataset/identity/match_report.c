@@ -1,5 +1,5 @@
 /* What a person is told of a matching. */
-#include "dataset/match.h"
+#include "dataset/identity/match.h"
 
 #include <string.h>
 

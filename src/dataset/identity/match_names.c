@@ -1,4 +1,4 @@
-#include "dataset/match_names.h"
+#include "dataset/identity/match_names.h"
 
 #include "base/ascii.h"
 #include "base/lookup.h"
