@@ -27,7 +27,10 @@ def jobs():
     yield "Cora with its edges", graphs / "cora.csv.gz", ["--edges", graphs / "cora-edges.csv"]
 
 
-def true_labels(path):
+def true_labels(path, rows):
+    if path.suffix == ".zip":
+        return [row["file"].split("/")[0] for row in rows]
+
     if path.suffix == ".npz":
         arrays = np.load(path)
         return next(arrays[name] for name in arrays if name.startswith("y")).astype(str)
@@ -35,26 +38,30 @@ def true_labels(path):
         return [row["label"] for row in csv.DictReader(file)]
 
 
-def scores(path, options, seed):
+def labelled_pool(path, options, seed):
     out = scratch("views")
     result = json.loads(program("run", path, *options, "--seed", seed, "--out", out, "--json")())
     with open(out / "labels.csv", newline="") as file:
-        rows = list(csv.DictReader(file))
-    pictures = path.suffix == ".zip"
-    truth = [row["file"].split("/")[0] for row in rows] if pictures else true_labels(path)
+        return result, list(csv.DictReader(file))
+
+
+def scores(path, options, seed):
+    result, rows = labelled_pool(path, options, seed)
+
     sure = [
         row["label"] == label
-        for row, label in zip(rows, truth, strict=True)
+        for row, label in zip(rows, true_labels(path, rows), strict=True)
         if row["source"] != "answer" and float(row["confidence"]) > 0.9
     ]
     accuracies = result["pool_accuracy"], result["estimated_accuracy"]
     return *accuracies, len(sure) / len(rows), sum(sure) / len(rows)
 
 
+def cells(path, options):
+    *shares, right = 100 * np.mean([scores(path, options, seed) for seed in range(3)], axis=0)
+    return " | ".join(f"{share:.1f}" for share in (*shares, 100 * right / shares[-1]))
+
+
 def run():
     for title, path, options in jobs():
-        means = np.mean([scores(path, options, seed) for seed in range(3)], axis=0)
-        *shares, right = 100 * means
-        cells = [f"{share:.1f}" for share in shares]
-        cells.append(f"{100 * right / shares[-1]:.1f}" if shares[-1] else "")
-        print(f"| {title} | {' | '.join(cells)} |", flush=True)
+        print(f"| {title} | {cells(path, [*options, '--encoder', 'none'])} |", flush=True)
