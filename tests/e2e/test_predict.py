@@ -133,7 +133,7 @@ def test_a_model_with_a_weight_that_is_no_number_predicts_nothing(labelprop):
 
 @pytest.mark.parametrize("model", sorted(FIXTURES.glob("*/*.lp")), ids=lambda path: path.stem)
 def test_a_model_of_any_release_predicts_what_it_did(labelprop, model):
-    data = model.parent / ("table.csv" if model.stem.startswith("table") else "images.npz")
+    (data,) = model.parent.glob(model.stem.split("-")[0] + ".*")
     got, expected = predicted(labelprop, model, data), read_csv(model.with_suffix(".csv"))
     assert [row["label"] for row in got] == [row["label"] for row in expected]
     for row, old in zip(got, expected, strict=True):

@@ -13,10 +13,15 @@ STAGES = {
     stage: re.findall(r"^ +(\S+)", re.search(rf"{stage} NAME.*\n((?: {{9}}.*\n)+)", HELP)[1], re.M)
     for stage in ("--features", "--select", "--propagate", "--classifier")
 }
-METHODS = [(stage, name) for stage, names in STAGES.items() for name in names]
-METHODS.remove(("--features", "encoder"))  # Needs a model: see test_encoder_view.py.
+# These need a model, text or edges: see test_encoder_view.py and test_views.py.
+APART = ("encoder", "text", "links")
+METHODS = [(stage, name) for stage, names in STAGES.items() for name in names if name not in APART]
+ON_TABLES = [method for method in METHODS if method[1] not in ("image", "photo")]
+
 # The accuracy on digits that a method must pass, where that is not 0.95.
-BARS = dict.fromkeys(("distances", "standard", "robust", "poisson-mbo"), 0.85)
+BARS = dict.fromkeys(("distances", "standard", "robust", "vectors", "poisson-mbo"), 0.85) | {
+    "photo": 0.8
+}
 BARS |= dict.fromkeys(("raw", "pca", "table", "none", "random", "poisson"), 0.91)
 
 
@@ -34,7 +39,7 @@ def test_every_method_learns_and_its_model_predicts_the_same(labelprop, method):
     assert np.mean(np.array(predicted, int) == LABELS[-400:]) == pytest.approx(accuracy)
 
 
-@pytest.mark.parametrize("method", [m for m in METHODS if "image" not in m], ids="=".join)
+@pytest.mark.parametrize("method", ON_TABLES, ids="=".join)
 def test_every_method_survives_twins_a_constant_column_and_a_large_offset(labelprop, method):
     rows = [[1e9 + i % 2 * 8 + i % 3 / 4, 0.1, i % 2, 0] for i in range(12)]
     write_table("t.csv", rows, ["a", "b"] * 6)
