@@ -31,7 +31,10 @@ def by_review(table, labels):
 
 
 def features(table):
-    x = pd.get_dummies(pd.read_csv(table).drop(columns="label"), dtype=float)
+    """Without ids and free text, which would make a column of each row."""
+    x = pd.read_csv(table, na_values=[" "]).drop(columns="label")
+    texts = [name for name in x.select_dtypes(exclude="number") if x[name].nunique() > 100]
+    x = pd.get_dummies(x.drop(columns=texts), dtype=float)
     return x.fillna(x.median()).fillna(0).to_numpy()
 
 
