@@ -27,7 +27,7 @@ static lp_status read_text(lp_context *ctx, lp_arena *arena, lp_input *input, ch
     char *to = *text;
     for (size_t at = mark_size(input); at < size; at++)
         if (bytes[at] != '\n' || !at || bytes[at - 1] != '\r')
-            *to++ = bytes[at] == '\r' ? '\n' : (char)bytes[at];
+            *to++ = (char)(bytes[at] == '\r' ? '\n' : bytes[at]);
     return LP_OK;
 }
 

@@ -89,13 +89,14 @@ static lp_status propagate(lp_context *ctx, const job *j) {
         lp_encoding_sum(&j->prepared->store, fit->spread.importance, columns, fit->importance);
     }
 
-    LP_NEW(ctx, &fit->arena, fit->kept, j->rows);
+    bool *kept;
+    LP_NEW(ctx, &scratch, kept, j->rows);
     LP_NEW(ctx, &fit->arena, fit->sources, j->rows);
-    LP_TRY(lp_spread_keep(ctx, &fit->spread, j->rows, j->options->percentile, fit->kept));
+    LP_TRY(lp_spread_keep(ctx, &fit->spread, j->rows, j->options->percentile, kept));
     for (size_t row = 0; row < j->rows; row++) {
         const bool missed = j->method->spread && fit->spread.labels[row] == LP_NO_CLASS;
         fit->sources[row] = fit->answer_of[row] != LP_NO_CLASS ? LP_ANSWER
-                            : fit->kept[row]                   ? LP_PROPAGATED
+                            : kept[row]                        ? LP_PROPAGATED
                             : missed                           ? LP_UNREACHED
                                                                : LP_PREDICTED;
     }
@@ -130,8 +131,7 @@ lp_status lp_fit_train(lp_context *ctx, lp_workspace *work, const lp_options *op
                                     .classes = &fit->classes,
                                     .learned = fit->learned,
                                     .answer_of = fit->answer_of,
-                                    .spread = &fit->spread,
-                                    .kept = fit->kept};
+                                    .spread = &fit->spread};
     LP_TRY(lp_train_model(ctx, work, options, &labelling, &fit->model));
     fit->train_seconds = lp_lap(&mark);
     return LP_OK;

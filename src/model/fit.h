@@ -21,7 +21,6 @@ struct lp_fit {
     size_t learned;
     int32_t *answer_of; /* Of the answers that train. */
     lp_spread spread;   /* Before the percentile. */
-    bool *kept;         /* By it. */
     lp_source *sources;
     lp_prediction result;
     lp_prediction unaudited; /* If an audit has answers, the result before they were put in. */

@@ -3,15 +3,20 @@
 #include "classify/temper.h"
 #include "model/calibrate.h"
 
+#include <math.h>
+
 /* So many rows set the confidence. */
 enum { SAMPLE = 500 };
+
+/* A committee labels every row, but its least sure labels would teach the classifier its errors. */
+static const double trusted_percentile = 99;
 
 static lp_status list_rows(lp_context *ctx, lp_arena *arena, const lp_options *options,
                            const lp_labelling *pool, size_t rows, lp_training *training) {
     const lp_answers *answers = pool->answers;
     const lp_propagator *method;
     int32_t *index, *classes;
-    bool *inland;
+    bool *inland, *kept;
     size_t count = 0;
     LP_CHOOSE(ctx, &lp_propagators, options->propagate, method);
     LP_NEW(ctx, arena, index, rows + answers->count);
@@ -26,16 +31,22 @@ static lp_status list_rows(lp_context *ctx, lp_arena *arena, const lp_options *o
         if (pool->answer_of[row] != LP_NO_CLASS)
             index[count++] = (int32_t)row;
 
+    LP_NEW(ctx, arena, kept, rows);
+    LP_TRY(lp_spread_keep(ctx, pool->spread, rows,
+                          pool->spread->probabilities.values
+                              ? fmin(options->percentile, trusted_percentile)
+                              : options->percentile,
+                          kept));
     /* The rows near the borders between classes come next; the others may be sampled. */
     LP_TRY(lp_spread_keep(
         ctx, pool->spread, rows,
         100 * (1 - (double)lp_min(lp_guessed_share(pool->learned), rows) / (double)rows), inland));
     for (size_t row = 0; row < rows; row++)
-        if (pool->kept[row] && pool->answer_of[row] == LP_NO_CLASS && !inland[row])
+        if (kept[row] && pool->answer_of[row] == LP_NO_CLASS && !inland[row])
             index[count++] = (int32_t)row;
     const size_t needed = count;
     for (size_t row = 0; row < rows; row++)
-        if (pool->kept[row] && pool->answer_of[row] == LP_NO_CLASS && inland[row])
+        if (kept[row] && pool->answer_of[row] == LP_NO_CLASS && inland[row])
             index[count++] = (int32_t)row;
     for (size_t i = 0; i < count; i++)
         classes[i] = pool->spread->labels[index[i]];

@@ -13,7 +13,7 @@ typedef struct lp_labelling {
     size_t learned; /* So many of the first classes have answers that train. */
     const int32_t *answer_of;
     const lp_spread *spread;
-    const bool *kept; /* By the percentile. */
+
 } lp_labelling;
 
 lp_status lp_train_model(lp_context *ctx, lp_workspace *work, const lp_options *options,

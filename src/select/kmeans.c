@@ -1,12 +1,18 @@
 #include "select/select.h"
 
+#include "kernels/rows.h"
 #include "model/members.h"
 
-/* Of a wider table, the main view stands in for the columns. */
+#include <math.h>
+
+/* KMeans on more columns than this is slow, and finds no outskirts. */
 enum { MOST_COLUMNS = 512 };
 
 static const size_t look_around = 2;
 static const float own_share = 0.45F;
+/* A table has outskirts if its rows' squared lengths deviate so many times as much as those of a
+ * normal cloud. */
+static const double outskirts_deviation = 1.6;
 
 /* A row whose neighbours are near their centres too is less often an odd one out. */
 static lp_status neighbourly_costs(lp_context *ctx, lp_arena *arena, lp_workspace *work,
@@ -47,6 +53,20 @@ static lp_status cover_space(lp_context *ctx, const lp_query *query, size_t late
     return LP_OK;
 }
 
+static bool has_outskirts(const lp_matrix *x) {
+    if (x->columns > MOST_COLUMNS)
+        return false;
+    double mean = 0, mean_square = 0;
+    for (size_t row = 0; row < x->rows; row++) {
+        const double squared = lp_squared_norm(lp_float_row(x, row), x->columns);
+
+        mean += squared / (double)x->rows;
+        mean_square += squared * squared / (double)x->rows;
+    }
+    const double normal_variance = 2 * mean * mean / (double)x->columns;
+    return mean_square - mean * mean > pow(outskirts_deviation, 2) * normal_variance;
+}
+
 /* Smoothing draws the outskirts in, and that is where a table's rare classes lie. */
 static lp_status cover_columns(lp_context *ctx, const lp_query *query, const lp_view *view,
                                lp_selection *selection) {
@@ -69,12 +89,9 @@ static lp_status cover_columns(lp_context *ctx, const lp_query *query, const lp_
 }
 
 static lp_status choose(lp_context *ctx, const lp_query *query, lp_selection *selection) {
-    const lp_views *views = &query->work->prepared->views;
-    const lp_view *columns = lp_views_columns(views);
-    if (columns && columns->x.columns > MOST_COLUMNS)
-        columns = views->at;
-
-    const size_t later = columns && query->options->smoothing > 0 ? (query->wanted + 1) / 3 : 0;
+    const lp_view *columns = lp_views_columns(&query->work->prepared->views);
+    const bool both = columns && query->options->smoothing > 0 && has_outskirts(&columns->x);
+    const size_t later = both ? (query->wanted + 1) / 3 : 0;
     LP_TRY(cover_space(ctx, query, later, selection));
     return later ? cover_columns(ctx, query, columns, selection) : LP_OK;
 }

@@ -11,15 +11,6 @@ enum { CANDIDATES = 4, LEAST_TO_EXPLORE = 5 };
 /* Between these chances of a new class, finding the classes takes over from settling borders. */
 static const double late_chance = 0.07, early_chance = 0.17;
 
-static float margin(const float *probabilities, size_t classes) {
-    float first = 0, second = 0;
-    for (size_t c = 0; c < classes; c++) {
-        second = fmaxf(second, fminf(first, probabilities[c]));
-        first = fmaxf(first, probabilities[c]);
-    }
-    return first - second;
-}
-
 /* The rows of least margin are cut into clusters, and each gives the row nearest its centre. */
 static lp_status ask_at_borders(lp_context *ctx, const lp_query *query, size_t wanted,
                                 lp_selection *selection) {
@@ -36,7 +27,7 @@ static lp_status ask_at_borders(lp_context *ctx, const lp_query *query, size_t w
     for (size_t row = 0; row < rows; row++)
         margins[row] = query->is_asked[row]
                            ? INFINITY
-                           : margin(query->fit->result.probabilities + row * classes, classes);
+                           : lp_lead(query->fit->result.probabilities + row * classes, classes);
     gsl_sort_float_smallest_index(least, count, margins, 1, rows);
     for (size_t i = 0; i < count; i++)
         index[i] = (int32_t)least[i];

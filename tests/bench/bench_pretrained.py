@@ -1,5 +1,7 @@
 """Photographs and text, with an encoder"""
 
+import warnings
+
 import numpy as np
 from bench_views import HEADER as COLUMNS
 from bench_views import cells, jobs, labelled_pool, true_labels
@@ -18,6 +20,7 @@ def usual_way(x, y, budget, seed):
 
 
 def run():
+    warnings.simplefilter("ignore")
     for name in ("pictures", "text"):
         program("fetch", name)()
     for title, path, options in jobs():

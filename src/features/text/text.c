@@ -154,12 +154,12 @@ static lp_status list_columns(lp_context *ctx, lp_arena *arena, const lp_data *d
 /* The bytes of text in a row, on average. */
 static size_t mean_size(const lp_data *data) {
     enum { LOOKED_AT = 1000 };
-    const size_t rows = data->values.rows, stride = lp_ceil_div(rows, LOOKED_AT);
+    const size_t rows = data->values.rows, stride = rows / LOOKED_AT + 1;
     size_t size = 0;
     for (const lp_column *c = data->columns; c < data->columns + data->column_count; c++)
         for (size_t row = 0; lp_column_is_text(c) && row < rows; row += stride)
             size += strnlen(c->cells[row], LP_LONGEST_TEXT);
-    return size / lp_ceil_div(rows, stride);
+    return size / lp_max(lp_ceil_div(rows, stride), 1);
 }
 
 static lp_status learn(lp_context *ctx, const lp_feature_input *pool, const lp_options *options,
