@@ -38,6 +38,10 @@ static lp_status list_methods(lp_context *ctx, const lp_data *pool, const lp_opt
                               lp_views *views) {
     const lp_feature_method *named;
     LP_CHOOSE(ctx, &lp_feature_methods, options->features, named);
+    if (named == &lp_features_raw && !lp_data_computed(pool)->values.columns) {
+        lp_note(ctx, "%s: has no raw values, so `features=auto` stands in for them", pool->source);
+        named = &automatic;
+    }
     lp_advise_encoder(ctx, pool,
                       !pool->embeddings && (!named->learn || named == &lp_features_encoder));
     if (!named->learn && pool->embeddings && pool->embeddings->values.columns >= LEAST_EMBEDDING)

@@ -59,7 +59,8 @@ def scores(path, options, seed):
 
 def cells(path, options):
     *shares, right = 100 * np.mean([scores(path, options, seed) for seed in range(3)], axis=0)
-    return " | ".join(f"{share:.1f}" for share in (*shares, 100 * right / shares[-1]))
+    sure = f"{100 * right / shares[-1]:.1f}" if shares[-1] else ""
+    return " | ".join([*(f"{share:.1f}" for share in shares), sure])
 
 
 def run():

@@ -154,3 +154,9 @@ def test_edges_may_be_row_numbers_and_must_fit(labelprop):
     assert "neither ids nor rows" in labelprop.error("run", "nodes.csv", "--edges", "edges.csv")
     Path("edges.csv").write_text("source,target,weight\n0,1,2\n1,2,-1\n")
     assert "line 3" in labelprop.error("run", "nodes.csv", "--edges", "edges.csv")
+
+
+def test_the_recipes_for_raw_values_take_text_too(labelprop):
+    write_csv("texts.csv", sentences())
+    assert labelprop.json("run", "texts.csv", "--recipe", "tutorial")["pool_accuracy"] == 1
+    assert len(labelprop.json("sweep", "texts.csv", "--budget", 20, "--trials", 1)["results"]) == 3

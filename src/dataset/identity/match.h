@@ -9,7 +9,7 @@
 #include "base/files/names.h"
 #include "dataset/identity/identity.h"
 
-enum { LP_MOST_FIELDS = 17 };
+enum { LP_MOST_FIELDS = 31 }; /* A mask of 32 bits has one for each. */
 
 typedef enum lp_outcome {
     LP_GONE,      /* These three have no row. */
