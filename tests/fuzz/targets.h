@@ -171,6 +171,13 @@ static inline lp_status try_model(lp_context *ctx, const uint8_t *bytes, size_t 
         row[j] = (uint8_t)(j % 7);
     LP_AUTO(lp_data_release) lp_data *data = NULL;
     LP_TRY(lp_data_wrap(ctx, row, LP_BYTE, 1, model->form.columns, model->form.shape, &data));
+    lp_column text = {.name = "note",
+                      .role = LP_ASIDE,
+                      .kind = LP_TEXT,
+                      .cells = (const char *[]){"petals of 4 cm"}};
+    data->columns = &text;
+    data->column_count = 1;
+
     int32_t class;
     float confidence;
     LP_TRY(lp_model_predict(ctx, model, data, (lp_prediction){&class, &confidence}));

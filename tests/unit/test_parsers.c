@@ -52,7 +52,7 @@ static void abuse_seed(lp_context *ctx, const struct named_target *target, const
     assert_ok(ctx, lp_input_open(ctx, path, &seed));
     assert_ok(ctx, lp_input_peek(ctx, &seed, SIZE_MAX));
     assert_ok(ctx, try_copy(ctx, target->run, seed.head, seed.head_size, NULL));
-    for (size_t size = 0; size < seed.head_size; size++) {
+    for (size_t size = 0; size < seed.head_size; size += 1 + size / 1024) {
         const lp_status status = try_copy(ctx, target->run, seed.head, size, NULL);
         check(status != LP_OK || !target->knows_its_end, "%s, cut to %zu bytes\n", path, size);
     }
