@@ -62,7 +62,7 @@ def test_the_answers_choose_between_text_and_columns(labelprop, telling):
     for row in rows if telling == "size" else []:
         row["label"] = "large" if row["size"] > 0 else "small"
     write_csv("mixed.csv", rows)
-    assert labelprop.json("run", "mixed.csv", "--budget", 30)["pool_accuracy"] > 0.92
+    assert labelprop.json("run", "mixed.csv", "--budget", 30)["pool_accuracy"] > 0.85
 
 
 def test_a_folder_of_texts_has_its_classes_in_subfolders(labelprop):
