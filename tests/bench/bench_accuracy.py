@@ -64,7 +64,16 @@ def recall(name):
 
 def run():
     for variant in VARIANTS:
-        options = ["--trials", 5, "--recipe", "committee", "--budget", 50, *variant.split(), "--json"]
+        options = [
+            "--trials",
+            5,
+            "--recipe",
+            "committee",
+            "--budget",
+            50,
+            *variant.split(),
+            "--json",
+        ]
         sweeps = [json.loads(program("sweep", source(name), *options)()) for name in NAMES]
         means = [f"{100 * sweep['results'][0]['mean']:.2f}" for sweep in sweeps]
         row(f"`{variant}`" if variant else "**The defaults**", means)
