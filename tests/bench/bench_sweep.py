@@ -13,7 +13,7 @@ from sklearn.model_selection import GridSearchCV, train_test_split
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 
-RECIPES = ("graph", "tutorial", "random")
+RECIPES = ("committee", "tutorial", "random")
 BUDGETS = (10, 20, 50, 100, 200, 500, 1000)
 
 
