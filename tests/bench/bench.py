@@ -36,7 +36,8 @@ def measure(suite):
 
 
 named = [argument for argument in sys.argv[1:] if argument != "--update"]
-for name in named or sorted(path.stem[6:] for path in HERE.glob("bench_*.py")):
+usual = {path.stem[6:] for path in HERE.glob("bench_*.py")} - {"encoder"}  # It has its own peers.
+for name in named or sorted(usual):
     suite = importlib.import_module(f"bench_{name}")
     table = measure(suite)
     if "--update" in sys.argv:
