@@ -8,7 +8,6 @@ sources += files(
   'baselines/maxherding.c',
   'baselines/probcover.c',
   'baselines/typical.c',
-  'baselines/unsure.c',
   'cover.c',
   'doubt.c',
   'find.c',
@@ -17,4 +16,5 @@ sources += files(
   'random.c',
   'select.c',
   'uncertain.c',
+  'unsure.c',
 )

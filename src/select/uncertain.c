@@ -2,7 +2,8 @@
  * most from rows that stand for many, and only those find classes that have no answer yet. */
 #include "select/cover.h"
 
-#include <gsl/gsl_sort_float.h>
+#include "select/unsure.h"
+
 #include <math.h>
 
 /* The border rows are taken from so many times as many, so that they can be spread. */
@@ -15,25 +16,15 @@ static const double late_chance = 0.07, early_chance = 0.17;
 static lp_status ask_at_borders(lp_context *ctx, const lp_query *query, size_t wanted,
                                 lp_selection *selection) {
     const lp_views *views = &query->work->prepared->views;
-    const size_t rows = query->data->values.rows, classes = query->fit->classes.names.count;
-    const size_t count = lp_min(rows - query->asked_count, CANDIDATES * wanted);
+    lp_query wider = *query;
+    wider.wanted = lp_min(query->data->values.rows - query->asked_count, CANDIDATES * wanted);
     LP_SCRATCH(scratch);
-    float *margins;
-    size_t *least;
-    int32_t *index;
-    LP_NEW(ctx, &scratch, margins, rows);
-    LP_NEW(ctx, &scratch, least, count);
-    LP_NEW(ctx, &scratch, index, count);
-    for (size_t row = 0; row < rows; row++)
-        margins[row] = query->is_asked[row]
-                           ? INFINITY
-                           : lp_lead(query->fit->result.probabilities + row * classes, classes);
-    gsl_sort_float_smallest_index(least, count, margins, 1, rows);
-    for (size_t i = 0; i < count; i++)
-        index[i] = (int32_t)least[i];
+    lp_selection least = {0};
+    LP_NEW(ctx, &scratch, least.rows, wider.wanted);
+    LP_TRY(lp_take_least_sure(ctx, &wider, lp_lead, &least));
 
     const lp_view *columns = lp_views_columns(views);
-    const lp_rows candidates = {(columns ? columns : views->at)->x, index, count};
+    const lp_rows candidates = {(columns ? columns : views->at)->x, least.rows, least.count};
     const lp_kmeans_options kmeans = lp_kmeans_defaults(wanted);
     lp_matrix x;
     lp_clusters clusters;
@@ -73,7 +64,6 @@ static lp_status choose(lp_context *ctx, const lp_query *query, lp_selection *se
     const double earliness =
         fmin(fmax((chance - late_chance) / (early_chance - late_chance), 0), 1);
     if (spread->probabilities.values) {
-
         /* From none where the graph has half of the trust, to all where it has nine tenths. */
         const double share = chance + earliness + fmax((spread->graph_weight - 0.5) / 0.4, 0);
         const size_t covering = lp_max((size_t)lround(share * (double)query->wanted),

@@ -1,5 +1,5 @@
 /* Margin sampling (Scheffer, Decomain and Wrobel, 2001). */
-#include "select/baselines/unsure.h"
+#include "select/unsure.h"
 
 static lp_status choose(lp_context *ctx, const lp_query *query, lp_selection *selection) {
     return lp_take_least_sure(ctx, query, lp_lead, selection);

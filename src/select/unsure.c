@@ -1,4 +1,4 @@
-#include "select/baselines/unsure.h"
+#include "select/unsure.h"
 
 #include <gsl/gsl_sort_float.h>
 #include <math.h>
